@@ -1,0 +1,373 @@
+// The rules: first the coursework's functions, then a game made of them, and
+// last C's rand. Nothing here reads, prints or looks at the clock.
+
+package main
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ROWS and COLS are the arrays' capacity. The board in play may be smaller.
+const (
+	ROWS = 30
+	COLS = 30
+)
+
+// A grid is indexed [x][y], row then column, both from 1. Round the board in
+// play lies a sentinel ring: rows 0 and rows+1, columns 0 and cols+1.
+//
+// A C array decays to a pointer when it is passed. A Go array is a value and
+// is copied, so the functions below ask for the pointer themselves.
+type grid = [ROWS + 2][COLS + 2]byte
+
+// A size says how much of the arrays is in play, and with how many mines.
+type size struct{ rows, cols, mines int }
+
+// initBoard fills an array, ring included.
+func initBoard(board *grid, fill byte) {
+	for x := 0; x < ROWS+2; x++ {
+		for y := 0; y < COLS+2; y++ {
+			board[x][y] = fill
+		}
+	}
+}
+
+// setMine lays the mines. It draws the row and then the column, as the C does:
+// any other order would change the board that a seed means.
+func setMine(mineMap *grid, s size, random *generator) {
+	for laid := 0; laid < s.mines; {
+		x := random.rand()%s.rows + 1
+		y := random.rand()%s.cols + 1
+		if mineMap[x][y] == '0' { // a cell can be drawn twice
+			mineMap[x][y] = '1'
+			laid++
+		}
+	}
+}
+
+// countMineNum counts the mines in the 3×3 block round a safe cell. It needs
+// no bounds check, because the ring is always there and always safe.
+func countMineNum(mineMap *grid, x, y int) int {
+	count := 0
+	for i := x - 1; i <= x+1; i++ {
+		for j := y - 1; j <= y+1; j++ {
+			if mineMap[i][j] == '1' {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// openCell opens a hidden cell and reports whether it is a mine. A zero has no
+// mine next to it, so its neighbours are opened too, and so on outwards.
+// All those calls add to one count, which is why safeCount is a pointer.
+func openCell(mineMap, showMap *grid, s size, x, y int, safeCount *int, calls *trace) bool {
+	if !onBoard(s, x, y) || showMap[x][y] != '*' {
+		return false
+	}
+	if mineMap[x][y] == '1' {
+		return true
+	}
+	count := countMineNum(mineMap, x, y)
+	showMap[x][y] = '0' + byte(count) // shown first, or two zeros would open each other for ever
+	*safeCount++
+	calls.enter(x, y) // for -trace; not in the C
+	if count == 0 {
+		for i := x - 1; i <= x+1; i++ {
+			for j := y - 1; j <= y+1; j++ {
+				openCell(mineMap, showMap, s, i, j, safeCount, calls)
+			}
+		}
+	}
+	calls.leave() // for -trace; not in the C
+	return false
+}
+
+func onBoard(s size, x, y int) bool {
+	return x >= 1 && x <= s.rows && y >= 1 && y <= s.cols
+}
+
+// checkWin reports whether every safe cell is open. Marks never win.
+func checkWin(s size, safeCount int) bool {
+	return safeCount == s.rows*s.cols-s.mines
+}
+
+// A game is the two arrays and their counts. It holds no pointers, so an
+// assignment copies all of it, and that is all that undo needs.
+type game struct {
+	size
+	mineMap    grid   // '1' mine, '0' safe
+	showMap    grid   // '*' hidden, '!' marked, '0' to '8' open
+	safeCount  int    // cells open
+	marks      int    // marks now on the board
+	moves      int    // opens, marks and chords played
+	hitX, hitY int    // the mine that was opened; 0, 0 while there is none
+	seed       uint32 // what the mines were drawn from, unless fromFile
+	fromFile   bool
+}
+
+// newGame returns a hidden board with no mines laid yet.
+func newGame(s size) game {
+	g := game{size: s}
+	initBoard(&g.mineMap, '0')
+	initBoard(&g.showMap, '*')
+	return g
+}
+
+// deal lays the mines that the C program lays after srand(seed).
+func (g *game) deal(lib libc, seed uint32) {
+	g.seed = seed
+	initBoard(&g.mineMap, '0')
+	setMine(&g.mineMap, g.size, srand(lib, seed))
+}
+
+func (g *game) won() bool  { return checkWin(g.size, g.safeCount) }
+func (g *game) lost() bool { return g.hitX != 0 }
+func (g *game) over() bool { return g.won() || g.lost() }
+
+// An action is what a line of input asks for. These three are the moves.
+type action string
+
+const (
+	open  action = "1"
+	mark  action = "2"
+	chord action = "chord"
+)
+
+type move struct {
+	action action
+	x, y   int
+}
+
+// checkMove says why a move may not be played, or returns nil.
+func (g *game) checkMove(m move) error {
+	if g.over() {
+		return errors.New("the game is over")
+	}
+	if !onBoard(g.size, m.x, m.y) {
+		return fmt.Errorf("off the board: rows are 1 to %d, columns 1 to %d", g.rows, g.cols)
+	}
+	if m.action == chord {
+		return g.checkChord(m.x, m.y)
+	}
+	if isOpen(g.showMap[m.x][m.y]) {
+		return fmt.Errorf("row %d, column %d is already open", m.x, m.y)
+	}
+	if m.action == open && g.showMap[m.x][m.y] == '!' {
+		return fmt.Errorf(`row %d, column %d is marked: "2 %[1]d %[2]d" takes the mark off`, m.x, m.y)
+	}
+	return nil
+}
+
+func isOpen(cell byte) bool { return cell != '*' && cell != '!' }
+
+// play makes a move that checkMove has allowed, and returns what it opened.
+func (g *game) play(m move) trace {
+	var calls trace
+	g.moves++
+	switch m.action {
+	case open:
+		g.open(m.x, m.y, &calls)
+	case mark:
+		g.mark(m.x, m.y)
+	case chord:
+		g.chord(m.x, m.y, &calls)
+	}
+	return calls
+}
+
+func (g *game) open(x, y int, calls *trace) {
+	if openCell(&g.mineMap, &g.showMap, g.size, x, y, &g.safeCount, calls) {
+		g.hitX, g.hitY = x, y
+	}
+}
+
+func (g *game) mark(x, y int) {
+	if g.showMap[x][y] == '*' {
+		g.showMap[x][y] = '!'
+		g.marks++
+	} else {
+		g.showMap[x][y] = '*'
+		g.marks--
+	}
+}
+
+// chord opens the hidden cells round a number, stopping at a mine.
+func (g *game) chord(x, y int, calls *trace) {
+	for i := x - 1; i <= x+1; i++ {
+		for j := y - 1; j <= y+1; j++ {
+			g.open(i, j, calls)
+			if g.lost() {
+				return
+			}
+		}
+	}
+}
+
+func (g *game) checkChord(x, y int) error {
+	if !isOpen(g.showMap[x][y]) {
+		return fmt.Errorf("row %d, column %d is not open: a chord needs an open number", x, y)
+	}
+	number, marks := int(g.showMap[x][y]-'0'), g.countShown(x, y, '!')
+	if marks != number {
+		return fmt.Errorf("row %d, column %d shows %d, but the marks round it come to %d", x, y, number, marks)
+	}
+	if g.countShown(x, y, '*') == 0 {
+		return fmt.Errorf("row %d, column %d has nothing left to open round it", x, y)
+	}
+	return nil
+}
+
+// countShown counts a symbol round a cell. The ring of showMap looks hidden,
+// so unlike countMineNum this has to check its bounds.
+func (g *game) countShown(x, y int, symbol byte) int {
+	count := 0
+	for i := x - 1; i <= x+1; i++ {
+		for j := y - 1; j <= y+1; j++ {
+			if onBoard(g.size, i, j) && g.showMap[i][j] == symbol {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// dealSafely deals again until (x, y) is a zero. Moving a mine would be
+// quicker, but then no seed would replay the game. A crowded board may have
+// no zero, so in the end any safe cell will do.
+func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
+	for deals := 1; deals < 1000 && countMineNum(&g.mineMap, x, y) != 0; deals++ {
+		g.deal(lib, freshSeed())
+	}
+	for g.mineMap[x][y] == '1' {
+		g.deal(lib, freshSeed())
+	}
+}
+
+// answer returns the fewest opens that win: one for each patch of zeros, then
+// one for each number that no patch has opened. It plays on a copy of g.
+func answer(g game) []move {
+	var moves []move
+	for _, zerosOnly := range []bool{true, false} {
+		for x := 1; x <= g.rows; x++ {
+			for y := 1; y <= g.cols; y++ {
+				wanted := !zerosOnly || countMineNum(&g.mineMap, x, y) == 0
+				if wanted && g.mineMap[x][y] == '0' && g.showMap[x][y] == '*' {
+					moves = append(moves, move{open, x, y})
+					g.play(move{open, x, y})
+				}
+			}
+		}
+	}
+	return moves
+}
+
+// A trace lists the cells that openCell opened, and how deep each call was.
+type trace struct {
+	steps []step
+	depth int
+}
+
+type step struct{ x, y, depth int }
+
+func (t *trace) enter(x, y int) {
+	t.steps = append(t.steps, step{x, y, t.depth})
+	t.depth++
+}
+
+func (t *trace) leave() { t.depth-- }
+
+type level struct {
+	name string
+	size size
+}
+
+var levels = []level{
+	{"beginner", size{9, 9, 10}},
+	{"intermediate", size{16, 16, 40}},
+	{"expert", size{16, 30, 99}},
+}
+
+// levelName returns the name of the level that has this size, or "".
+func levelName(s size) string {
+	for _, l := range levels {
+		if l.size == s {
+			return l.name
+		}
+	}
+	return ""
+}
+
+// checkSize says why no game can have this size, or returns nil.
+func checkSize(s size) error {
+	if s.rows < 1 || s.rows > ROWS {
+		return fmt.Errorf("a board has 1 to %d rows", ROWS)
+	}
+	if s.cols < 1 || s.cols > COLS {
+		return fmt.Errorf("a board has 1 to %d columns", COLS)
+	}
+	if cells := s.rows * s.cols; s.mines < 0 || s.mines >= cells {
+		return fmt.Errorf("a board of %d by %d has 0 to %d mines: one cell must be safe", s.rows, s.cols, cells-1)
+	}
+	return nil
+}
+
+// A libc is a C library. Each has its own rand, so the same seed lays
+// different mines on Linux, Windows and macOS.
+type libc string
+
+const (
+	glibc libc = "glibc"
+	msvc  libc = "msvc"
+	macos libc = "macos"
+)
+
+var libcs = []libc{glibc, msvc, macos}
+
+// A generator is the state that a C library keeps between calls of rand.
+type generator struct {
+	lib    libc
+	last   uint32     // msvc and macos make each number from the last one
+	recent [31]uint32 // glibc makes it from the last 31, kept in a circle
+	oldest int        // where in the circle the next one goes
+}
+
+const prime = 2147483647 // 2³¹ − 1
+
+func srand(lib libc, seed uint32) *generator {
+	if lib != glibc {
+		return &generator{lib: lib, last: seed}
+	}
+	g := &generator{lib: lib, oldest: 3}
+	n := int64(int32(max(seed, 1))) // glibc reads the seed as signed, and 0 as 1
+	for i := range g.recent {
+		g.recent[i] = uint32(n)
+		n = (16807*n%prime + prime) % prime // % alone would keep a minus sign
+	}
+	for range 310 { // glibc throws its first numbers away
+		g.rand()
+	}
+	return g
+}
+
+// rand returns the next number. A uint32 wraps round, as C's unsigned does.
+func (g *generator) rand() int {
+	switch g.lib {
+	case msvc:
+		g.last = 214013*g.last + 2531011
+		return int(g.last >> 16 & 32767)
+	case macos:
+		if g.last == 0 {
+			g.last = 123459876
+		}
+		g.last = uint32(16807 * uint64(g.last) % prime)
+		return int(g.last)
+	default: // glibc adds the numbers made 31 calls ago and 3 calls ago
+		sum := g.recent[g.oldest] + g.recent[(g.oldest+31-3)%31]
+		g.recent[g.oldest] = sum
+		g.oldest = (g.oldest + 1) % 31
+		return int(sum >> 1)
+	}
+}

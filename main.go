@@ -1,0 +1,557 @@
+// Minesweeper is the first-year C coursework, ported to Go.
+//
+// Type "1 row col" to open a cell and "2 row col" to mark one. A number counts
+// the mines round its cell, and opening every safe cell wins. "help" lists the
+// other lines, and -h the flags. Moves can be piped as well as typed:
+//
+//	$ echo 1 1 1 | go run . -rows 3 -cols 5 -mines 2 -seed 1 -quiet
+//
+// Each line goes one way. It is read and parsed in input.go, played in board.go
+// and printed in render.go. This file runs that loop. Read board.go first.
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+func main() {
+	os.Exit(run(os.Args[1:], realSystem()))
+}
+
+// run is the whole program. It returns the exit code.
+func run(args []string, sys system) int {
+	out := bufio.NewWriterSize(sys.stdout, 64*1024)
+	opts, err := parseFlags(args, sys.showsColor)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		printUsage(out)
+		err = nil
+	case err != nil:
+		sys.report(err)
+		return 2
+	default:
+		s := session{system: sys, options: opts, out: out}
+		err = s.start()
+	}
+	// A bufio.Writer keeps its first error, so one check covers every print.
+	if err = cmp.Or(out.Flush(), err); err != nil {
+		sys.report(err)
+		return 1
+	}
+	return 0
+}
+
+// A session is one run of the program, which may hold several games.
+type session struct {
+	system
+	options
+	round
+	out      *bufio.Writer
+	first    game  // as it began, for "new" on a board file
+	done     bool  // the player has quit
+	timesErr error // the last trouble with the best-times file
+	warned   bool  // timesErr has been reported
+}
+
+// A round is all that belongs to one game, so "new" replaces it whole.
+type round struct {
+	game     game
+	previous game // before the last move
+	canUndo  bool
+	usedUndo bool
+	rejected int           // refused lines
+	started  time.Time     // at the first open; zero until then
+	elapsed  time.Duration // at the last move
+	best     time.Duration // for this level, if the game is ranked
+}
+
+// loop reads, parses and validates lines until there is no more to play.
+func (s *session) loop() error {
+	lines := lineReader{in: bufio.NewReader(flushingReader{s.stdin, s.out})}
+	for !s.done && (s.typed || !s.game.over()) {
+		s.prompt()
+		line, err := lines.readLine()
+		if err == io.EOF {
+			if s.typed {
+				fmt.Fprintln(s.out) // Ctrl-D leaves the cursor after the prompt
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := s.handleInput(line); err != nil {
+			s.rejected++
+			if s.strict {
+				return atLine(lines.number, err)
+			}
+			s.redraw()
+			fmt.Fprintln(s.out, atLine(lines.number, err))
+		}
+		s.endFrame()
+	}
+	return nil
+}
+
+// handleInput parses a line, checks it and plays it. If it returns an error,
+// nothing has changed.
+func (s *session) handleInput(line string) error {
+	cmd, err := parseLine(line)
+	if err != nil {
+		return err
+	}
+	if err := s.check(cmd); err != nil {
+		return err
+	}
+	switch cmd.action {
+	case open, mark, chord:
+		s.beginFrame()
+		s.echo(cmd)
+		s.play(cmd.move)
+	case undo:
+		s.beginFrame()
+		s.echo(cmd)
+		s.game, s.canUndo, s.usedUndo = s.previous, false, true
+		s.show()
+	case restart:
+		s.beginFrame()
+		s.echo(cmd)
+		s.abandon()
+		s.begin(s.nextGame(cmd.size), "")
+	case help:
+		s.redraw()
+		s.echo(cmd)
+		if !s.quiet {
+			s.out.WriteString(helpText)
+		}
+	case quit:
+		s.echo(cmd)
+		s.done = true
+	case blank:
+		if s.typed {
+			s.redraw()
+		}
+	}
+	return nil
+}
+
+func (s *session) check(cmd command) error {
+	switch cmd.action {
+	case open, mark, chord:
+		return s.game.checkMove(cmd.move)
+	case undo:
+		if !s.canUndo {
+			return errors.New("nothing to undo: only the last move can be taken back, once")
+		}
+	case restart:
+		if cmd.size != nil {
+			return checkSize(*cmd.size)
+		}
+	}
+	return nil
+}
+
+func (s *session) play(m move) {
+	if m.action == open && s.started.IsZero() {
+		if !s.named() {
+			s.game.dealSafely(m.x, m.y, s.libc, s.freshSeed)
+		}
+		s.started = s.now()
+	}
+	s.previous, s.canUndo = s.game, true // after the deal: undo must not move the mines
+	calls := s.game.play(m)
+	if s.trace {
+		printTrace(s.out, &s.game, calls)
+	}
+	if s.typed && !s.started.IsZero() {
+		s.elapsed = s.now().Sub(s.started)
+	}
+	newBest := s.game.won() && s.ranked() && s.recordWin()
+	s.show()
+	if s.game.over() {
+		if !s.quiet {
+			printEnding(s.out, &s.game, m, newBest)
+		}
+		s.finish()
+	}
+}
+
+// start sets up the first board, and prints it or plays it as the flags ask.
+func (s *session) start() (err error) {
+	if s.boardPath != "" {
+		if s.first, err = loadBoard(s.boardPath); err != nil {
+			return err
+		}
+	} else {
+		s.first = s.deal(s.size)
+	}
+	switch {
+	case s.dump:
+		printDump(s.out, &s.first, s.libc)
+	case s.answer:
+		printAnswer(s.out, &s.first, s.libc)
+	default:
+		if s.clear {
+			s.out.Reset(overwriter{s.stdout})
+		}
+		s.beginFrame()
+		s.begin(s.first, welcome)
+		s.endFrame()
+		err = s.loop()
+		s.abandon()
+	}
+	return err
+}
+
+func loadBoard(path string) (game, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return game{}, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxBoardBytes+1))
+	if err != nil {
+		return game{}, err
+	}
+	g, err := parseBoard(string(text))
+	if err != nil {
+		return game{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return g, nil
+}
+
+// nextGame returns the game that "new" asks for.
+func (s *session) nextGame(wanted *size) game {
+	if wanted != nil {
+		return s.deal(*wanted)
+	}
+	if s.game.fromFile {
+		return s.first
+	}
+	return s.deal(s.game.size)
+}
+
+func (s *session) deal(wanted size) game {
+	g := newGame(wanted)
+	if s.seeded {
+		g.deal(s.libc, s.seed)
+		s.seed++
+	} else {
+		g.deal(s.libc, s.freshSeed())
+	}
+	return g
+}
+
+// named reports whether the board was chosen, and so may not be dealt again.
+func (s *session) named() bool { return s.seeded || s.game.fromFile }
+
+func (s *session) begin(g game, greeting string) {
+	s.round = round{game: g}
+	if s.ranked() {
+		s.best = parseBestTime(s.readTimes(), levelName(g.size))
+	}
+	if !s.quiet {
+		printTitle(s.out, g.size)
+		s.out.WriteString(greeting)
+	}
+	s.show()
+}
+
+// abandon gives a game that is still going its result line.
+func (s *session) abandon() {
+	if !s.game.over() {
+		s.finish()
+	}
+}
+
+func (s *session) finish() {
+	if s.quiet {
+		printGame(s.out, &s.game, s.color)
+	}
+	printResult(s.out, &s.game, s.rejected)
+}
+
+func (s *session) show() {
+	if s.quiet {
+		return
+	}
+	clock := ""
+	if s.typed {
+		clock = formatTime("time", s.elapsed)
+	}
+	if s.ranked() {
+		clock += formatTime("best", s.best)
+	}
+	printGame(s.out, &s.game, s.color)
+	printStatus(s.out, &s.game, clock)
+}
+
+func (s *session) echo(cmd command) {
+	if !s.typed && !s.quiet {
+		printEcho(s.out, cmd)
+	}
+}
+
+func (s *session) prompt() {
+	if !s.typed {
+		return
+	}
+	if s.timesErr != nil && !s.warned { // held until now, so that -clear cannot draw over it
+		s.out.Flush()
+		s.report(fmt.Errorf("warning: best times: %w", s.timesErr))
+		s.warned = true
+	}
+	if s.game.over() {
+		s.out.WriteString(offer)
+	}
+	s.out.WriteString("> ")
+}
+
+// beginFrame, endFrame and redraw do nothing without -clear.
+func (s *session) beginFrame() {
+	if s.clear {
+		s.out.WriteString(cursorHome)
+	}
+}
+
+func (s *session) endFrame() {
+	if s.clear {
+		s.out.WriteString(eraseBelow)
+	}
+}
+
+// redraw begins a frame with the board as it stands, for a message to follow.
+func (s *session) redraw() {
+	if s.clear {
+		s.beginFrame()
+		s.show()
+	}
+}
+
+// A flushingReader sends the output before each read. That is when the program
+// may have to wait, and whoever it waits for may be waiting for the board.
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.out.Flush(); err != nil {
+		return 0, err
+	}
+	return r.in.Read(buffer)
+}
+
+// ranked reports whether a win in this game would count for the best times.
+func (s *session) ranked() bool {
+	return s.typed && !s.named() && !s.usedUndo && levelName(s.game.size) != ""
+}
+
+// recordWin saves this game's time, and reports whether it is the best yet.
+func (s *session) recordWin() bool {
+	level, times := levelName(s.game.size), s.readTimes()
+	line := formatWin(level, s.elapsed, s.now())
+	if times != "" && !strings.HasSuffix(times, "\n") {
+		line = "\n" + line // a torn last line must not swallow this one
+	}
+	s.timesErr = cmp.Or(s.appendTimes(line), s.timesErr)
+	before := min(s.best, parseBestTime(times, level))
+	s.best = min(before, s.elapsed)
+	return s.elapsed < before
+}
+
+func (s *session) readTimes() string {
+	path, err := s.timesPath()
+	if err != nil {
+		s.timesErr = err
+		return ""
+	}
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.timesErr = err
+	}
+	return string(text)
+}
+
+// appendTimes adds a line in one write, so two games that end at once cannot
+// mix their lines, and no earlier record is ever at risk.
+func (s *session) appendTimes(line string) error {
+	path, err := s.timesPath()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(line)
+	return cmp.Or(err, file.Close())
+}
+
+func (s *session) timesPath() (string, error) {
+	dir, err := s.configDir()
+	return filepath.Join(dir, "minesweeper", "times.txt"), err
+}
+
+// options are the flags, checked.
+type options struct {
+	size      size
+	libc      libc
+	seeded    bool   // -seed was given
+	seed      uint32 // of the next game, if seeded
+	boardPath string // "" without -board
+
+	quiet, strict, dump, answer, trace, color, clear bool
+}
+
+// defineFlags takes numbers as strings, because flag.Int reads 010 as eight.
+func defineFlags(opts *options) *flag.FlagSet {
+	flags := flag.NewFlagSet("minesweeper", flag.ContinueOnError)
+	flags.SetOutput(io.Discard) // run reports the error, in its own form
+	flags.String("level", "beginner", "the board's `size`: beginner, intermediate or expert")
+	flags.String("rows", "", "`N` rows, 1 to 30, in place of the level's")
+	flags.String("cols", "", "`N` columns, 1 to 30, in place of the level's")
+	flags.String("mines", "", "`N` mines, fewer than the cells, in place of the level's")
+	flags.String("seed", "", "play the board that C lays after srand(`N`), 0 to 4294967295")
+	flags.String("libc", "glibc", "the C `library` to match: glibc, msvc or macos")
+	flags.String("board", "", "play the board in `FILE`: * for a mine, . for a safe cell")
+	flags.String("color", "auto", "`when` to use colour: auto, always or never")
+	flags.BoolVar(&opts.quiet, "quiet", false, "print only refusals, and each game's last board and result")
+	flags.BoolVar(&opts.strict, "strict", false, "stop at the first refused line, with exit code 1")
+	flags.BoolVar(&opts.dump, "dump", false, "print the board as a file for -board, and exit")
+	flags.BoolVar(&opts.answer, "answer", false, "print a shortest winning script, and exit")
+	flags.BoolVar(&opts.trace, "trace", false, "print each cell that openCell opens, indented by its depth")
+	flags.BoolVar(&opts.clear, "clear", false, "redraw the board in place instead of scrolling")
+	return flags
+}
+
+// parseFlags returns flag.ErrHelp for -h.
+func parseFlags(args []string, showsColor bool) (options, error) {
+	opts := options{size: levels[0].size, libc: glibc, color: showsColor}
+	flags := defineFlags(&opts)
+	if err := flags.Parse(args); err != nil {
+		return opts, err
+	}
+	given := map[string]string{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = f.Value.String() })
+	// In this order, -board comes before all that it rules out, and -level
+	// before the sizes that override it.
+	for _, name := range []string{"color", "board", "level", "rows", "cols", "mines", "seed", "libc"} {
+		value, ok := given[name]
+		if !ok {
+			continue
+		}
+		if opts.boardPath != "" {
+			return opts, fmt.Errorf("-board cannot be used with -%s", name)
+		}
+		if err := opts.set(name, value); err != nil {
+			return opts, fmt.Errorf("-%s: %w", name, err)
+		}
+	}
+	switch {
+	case flags.NArg() > 0:
+		return opts, fmt.Errorf(`stray argument %s: give a script with "<", or a board with -board`, quote(flags.Arg(0)))
+	case opts.dump && opts.answer:
+		return opts, errors.New("-dump cannot be used with -answer")
+	case opts.quiet && opts.trace, opts.quiet && opts.clear, opts.trace && opts.clear:
+		return opts, errors.New("only one of -quiet, -trace and -clear can be used")
+	}
+	return opts, checkSize(opts.size)
+}
+
+// set checks and stores the value of one flag.
+func (opts *options) set(name, value string) (err error) {
+	switch name {
+	case "level":
+		opts.size, err = parseLevel(value)
+	case "rows":
+		opts.size.rows, err = parseNumber(value)
+	case "cols":
+		opts.size.cols, err = parseNumber(value)
+	case "mines":
+		opts.size.mines, err = parseNumber(value)
+	case "seed":
+		opts.seeded = true
+		opts.seed, err = parseSeed(value)
+	case "libc":
+		opts.libc = libc(value)
+		if !slices.Contains(libcs, opts.libc) {
+			err = expected("glibc, msvc or macos", value)
+		}
+	case "board":
+		opts.boardPath = value
+		if value == "" { // an unset shell variable must not mean a random board
+			err = expected("a file name", value)
+		}
+	case "color":
+		opts.color = value == "always" || value == "auto" && opts.color
+		if value != "auto" && value != "always" && value != "never" {
+			err = expected("auto, always or never", value)
+		}
+	}
+	return err
+}
+
+func printUsage(out io.Writer) {
+	fmt.Fprintln(out, "Usage: minesweeper [flags] [< moves.txt]")
+	flags := defineFlags(&options{})
+	flags.SetOutput(out)
+	flags.PrintDefaults()
+}
+
+// A system is the world outside the program. Tests supply their own.
+type system struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	typed          bool // stdin is a terminal
+	showsColor     bool // what -color auto means here
+	now            func() time.Time
+	freshSeed      func() uint32
+	configDir      func() (string, error)
+}
+
+func realSystem() system {
+	return system{
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		typed:      isTerminal(os.Stdin),
+		showsColor: isTerminal(os.Stdout) && allowsColor(runtime.GOOS),
+		now:        time.Now,
+		freshSeed:  rand.Uint32,
+		configDir:  os.UserConfigDir,
+	}
+}
+
+func (sys system) report(err error) {
+	fmt.Fprintln(sys.stderr, "minesweeper:", err)
+}
+
+func isTerminal(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return false
+	}
+	// /dev/null is a character device too. On Windows, SameFile would take a console for it.
+	null, err := os.Stat(os.DevNull)
+	return runtime.GOOS == "windows" || err != nil || !os.SameFile(info, null)
+}
+
+func allowsColor(goos string) bool {
+	oldConsole := goos == "windows" && os.Getenv("WT_SESSION") == "" // it prints the codes
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !oldConsole
+}
