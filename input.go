@@ -139,7 +139,13 @@ func parseSeed(word string) (uint32, error) {
 
 // isNumber allows a minus sign, so that -1 is refused for being out of range.
 func isNumber(word string) bool {
-	return isOnly(strings.TrimPrefix(word, "-"), "0123456789")
+	digits := strings.TrimPrefix(word, "-")
+	for _, r := range digits {
+		if r < '0' || r > '9' {
+			return false
+		}
+	}
+	return digits != ""
 }
 
 func isTwoNumbers(words []string) bool {
@@ -159,7 +165,7 @@ func toNumber(word string) int {
 }
 
 func isSeparator(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune(",;()、", r)
+	return unicode.IsSpace(r) || r == ',' || r == ';' || r == '(' || r == ')' || r == '、'
 }
 
 // narrow turns a full-width character, as a Chinese keyboard types it, into

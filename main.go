@@ -43,7 +43,7 @@ func run(args []string, sys system) int {
 		sys.report(err)
 		return 2
 	default:
-		s := session{system: sys, options: opts, out: out}
+		s := session{system: sys, options: opts, out: out, screen: screen{look: opts.look, typed: sys.typed}}
 		err = s.start()
 	}
 	// A bufio.Writer keeps its first error, so one check covers every print.
@@ -60,10 +60,10 @@ type session struct {
 	options
 	round
 	out      *bufio.Writer
-	first    game  // as it began, for "new" on a board file
-	done     bool  // the player has quit
-	timesErr error // the last trouble with the best-times file
-	warned   bool  // timesErr has been reported
+	screen   screen
+	first    game // as it began, for "new" on a board file
+	quitting bool
+	warned   bool // about the best-times file
 }
 
 // A round is all that belongs to one game, so "new" replaces it whole.
@@ -78,17 +78,43 @@ type round struct {
 	best     time.Duration // for this level, if the game is ranked
 }
 
+// start sets up the first board, and prints it or plays it as the flags ask.
+func (s *session) start() (err error) {
+	if s.boardPath == "" {
+		s.first = s.deal(s.size)
+	} else if s.first, err = loadBoard(s.boardPath); err != nil {
+		return err
+	}
+	switch {
+	case s.dump:
+		s.out.WriteString(formatSeed(&s.first, s.libc) + formatDump(&s.first))
+	case s.answer:
+		s.out.WriteString(formatSeed(&s.first, s.libc) + formatScript(answer(s.first)))
+	default:
+		s.begin(s.first, welcome)
+		err = s.loop()
+		s.abandon()
+		s.screen.send(s.out)
+	}
+	return err
+}
+
 // loop reads, parses and validates lines until there is no more to play.
 func (s *session) loop() error {
 	lines := lineReader{in: bufio.NewReader(flushingReader{s.stdin, s.out})}
-	for !s.done && (s.typed || !s.game.over()) {
-		s.prompt()
+	for !s.quitting {
+		s.screen.sendFrame(s.out)
+		if s.typed {
+			s.prompt()
+		} else if s.game.over() {
+			break // a script ends with its game, as the C does
+		}
 		line, err := lines.readLine()
 		if err == io.EOF {
 			if s.typed {
-				fmt.Fprintln(s.out) // Ctrl-D leaves the cursor after the prompt
+				s.out.WriteString("\n") // Ctrl-D leaves the cursor after the prompt
 			}
-			return nil
+			break
 		}
 		if err != nil {
 			return err
@@ -98,10 +124,8 @@ func (s *session) loop() error {
 			if s.strict {
 				return atLine(lines.number, err)
 			}
-			s.redraw()
-			fmt.Fprintln(s.out, atLine(lines.number, err))
+			s.screen.printRefusal(atLine(lines.number, err))
 		}
-		s.endFrame()
 	}
 	return nil
 }
@@ -110,40 +134,26 @@ func (s *session) loop() error {
 // nothing has changed.
 func (s *session) handleInput(line string) error {
 	cmd, err := parseLine(line)
-	if err != nil {
+	if err != nil || cmd.action == blank {
 		return err
 	}
 	if err := s.check(cmd); err != nil {
 		return err
 	}
+	s.screen.printEcho(cmd)
 	switch cmd.action {
 	case open, mark, chord:
-		s.beginFrame()
-		s.echo(cmd)
 		s.play(cmd.move)
 	case undo:
-		s.beginFrame()
-		s.echo(cmd)
 		s.game, s.canUndo, s.usedUndo = s.previous, false, true
 		s.show()
 	case restart:
-		s.beginFrame()
-		s.echo(cmd)
 		s.abandon()
 		s.begin(s.nextGame(cmd.size), "")
 	case help:
-		s.redraw()
-		s.echo(cmd)
-		if !s.quiet {
-			s.out.WriteString(helpText)
-		}
+		s.screen.say(helpText)
 	case quit:
-		s.echo(cmd)
-		s.done = true
-	case blank:
-		if s.typed {
-			s.redraw()
-		}
+		s.quitting = true
 	}
 	return nil
 }
@@ -173,64 +183,70 @@ func (s *session) play(m move) {
 	}
 	s.previous, s.canUndo = s.game, true // after the deal: undo must not move the mines
 	calls := s.game.play(m)
-	if s.trace {
-		printTrace(s.out, &s.game, calls)
-	}
 	if s.typed && !s.started.IsZero() {
 		s.elapsed = s.now().Sub(s.started)
 	}
 	newBest := s.game.won() && s.ranked() && s.recordWin()
+	s.screen.printTrace(&s.game, calls)
 	s.show()
 	if s.game.over() {
-		if !s.quiet {
-			printEnding(s.out, &s.game, m, newBest)
-		}
-		s.finish()
+		s.screen.printEnding(&s.game, m, newBest)
+		s.screen.printResult(&s.game, s.rejected)
 	}
 }
 
-// start sets up the first board, and prints it or plays it as the flags ask.
-func (s *session) start() (err error) {
-	if s.boardPath != "" {
-		if s.first, err = loadBoard(s.boardPath); err != nil {
-			return err
-		}
-	} else {
-		s.first = s.deal(s.size)
+func (s *session) begin(g game, greeting string) {
+	s.round = round{game: g}
+	if s.ranked() {
+		s.best = parseBestTime(s.times.read(), levelName(g.size))
 	}
-	switch {
-	case s.dump:
-		printDump(s.out, &s.first, s.libc)
-	case s.answer:
-		printAnswer(s.out, &s.first, s.libc)
-	default:
-		if s.clear {
-			s.out.Reset(overwriter{s.stdout})
-		}
-		s.beginFrame()
-		s.begin(s.first, welcome)
-		s.endFrame()
-		err = s.loop()
-		s.abandon()
-	}
-	return err
+	s.screen.beginGame(g.size)
+	s.screen.say(greeting)
+	s.show()
 }
 
-func loadBoard(path string) (game, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return game{}, err
+// abandon gives a game that is still going its result line.
+func (s *session) abandon() {
+	if !s.game.over() {
+		s.screen.printResult(&s.game, s.rejected)
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxBoardBytes+1))
-	if err != nil {
-		return game{}, err
+}
+
+func (s *session) show() {
+	clock := ""
+	if s.typed {
+		clock = formatTime("time", s.elapsed)
 	}
-	g, err := parseBoard(string(text))
-	if err != nil {
-		return game{}, fmt.Errorf("%s: %w", path, err)
+	if s.ranked() {
+		clock += formatTime("best", s.best)
 	}
-	return g, nil
+	s.screen.printGame(&s.game, clock)
+}
+
+func (s *session) prompt() {
+	if s.times.err != nil && !s.warned { // held until now, so that -clear cannot draw over it
+		s.out.Flush()
+		s.report(fmt.Errorf("warning: best times: %w", s.times.err))
+		s.warned = true
+	}
+	if s.game.over() {
+		s.out.WriteString(offer)
+	}
+	s.out.WriteString("> ")
+}
+
+// A flushingReader sends the output before each read. That is when the program
+// may have to wait, and whoever it waits for may be waiting for the board.
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.out.Flush(); err != nil {
+		return 0, err
+	}
+	return r.in.Read(buffer)
 }
 
 // nextGame returns the game that "new" asks for.
@@ -258,101 +274,21 @@ func (s *session) deal(wanted size) game {
 // named reports whether the board was chosen, and so may not be dealt again.
 func (s *session) named() bool { return s.seeded || s.game.fromFile }
 
-func (s *session) begin(g game, greeting string) {
-	s.round = round{game: g}
-	if s.ranked() {
-		s.best = parseBestTime(s.readTimes(), levelName(g.size))
+func loadBoard(path string) (game, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return game{}, err
 	}
-	if !s.quiet {
-		printTitle(s.out, g.size)
-		s.out.WriteString(greeting)
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxBoardBytes+1))
+	if err != nil {
+		return game{}, err
 	}
-	s.show()
-}
-
-// abandon gives a game that is still going its result line.
-func (s *session) abandon() {
-	if !s.game.over() {
-		s.finish()
+	g, err := parseBoard(string(text))
+	if err != nil {
+		return game{}, fmt.Errorf("%s: %w", path, err)
 	}
-}
-
-func (s *session) finish() {
-	if s.quiet {
-		printGame(s.out, &s.game, s.color)
-	}
-	printResult(s.out, &s.game, s.rejected)
-}
-
-func (s *session) show() {
-	if s.quiet {
-		return
-	}
-	clock := ""
-	if s.typed {
-		clock = formatTime("time", s.elapsed)
-	}
-	if s.ranked() {
-		clock += formatTime("best", s.best)
-	}
-	printGame(s.out, &s.game, s.color)
-	printStatus(s.out, &s.game, clock)
-}
-
-func (s *session) echo(cmd command) {
-	if !s.typed && !s.quiet {
-		printEcho(s.out, cmd)
-	}
-}
-
-func (s *session) prompt() {
-	if !s.typed {
-		return
-	}
-	if s.timesErr != nil && !s.warned { // held until now, so that -clear cannot draw over it
-		s.out.Flush()
-		s.report(fmt.Errorf("warning: best times: %w", s.timesErr))
-		s.warned = true
-	}
-	if s.game.over() {
-		s.out.WriteString(offer)
-	}
-	s.out.WriteString("> ")
-}
-
-// beginFrame, endFrame and redraw do nothing without -clear.
-func (s *session) beginFrame() {
-	if s.clear {
-		s.out.WriteString(cursorHome)
-	}
-}
-
-func (s *session) endFrame() {
-	if s.clear {
-		s.out.WriteString(eraseBelow)
-	}
-}
-
-// redraw begins a frame with the board as it stands, for a message to follow.
-func (s *session) redraw() {
-	if s.clear {
-		s.beginFrame()
-		s.show()
-	}
-}
-
-// A flushingReader sends the output before each read. That is when the program
-// may have to wait, and whoever it waits for may be waiting for the board.
-type flushingReader struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(buffer []byte) (int, error) {
-	if err := r.out.Flush(); err != nil {
-		return 0, err
-	}
-	return r.in.Read(buffer)
+	return g, nil
 }
 
 // ranked reports whether a win in this game would count for the best times.
@@ -362,51 +298,50 @@ func (s *session) ranked() bool {
 
 // recordWin saves this game's time, and reports whether it is the best yet.
 func (s *session) recordWin() bool {
-	level, times := levelName(s.game.size), s.readTimes()
+	level, wins := levelName(s.game.size), s.times.read()
 	line := formatWin(level, s.elapsed, s.now())
-	if times != "" && !strings.HasSuffix(times, "\n") {
+	if wins != "" && !strings.HasSuffix(wins, "\n") {
 		line = "\n" + line // a torn last line must not swallow this one
 	}
-	s.timesErr = cmp.Or(s.appendTimes(line), s.timesErr)
-	before := min(s.best, parseBestTime(times, level))
+	s.times.add(line)
+	before := min(s.best, parseBestTime(wins, level))
 	s.best = min(before, s.elapsed)
 	return s.elapsed < before
 }
 
-func (s *session) readTimes() string {
-	path, err := s.timesPath()
+// A timesFile holds a line for each ranked win. Trouble with it must not cost
+// the game, so the first error is kept for a warning and play goes on.
+type timesFile struct {
+	path string
+	err  error
+}
+
+func findTimesFile() timesFile {
+	dir, err := os.UserConfigDir()
 	if err != nil {
-		s.timesErr = err
-		return ""
+		return timesFile{err: err}
 	}
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.timesErr = err
+	return timesFile{path: filepath.Join(dir, "minesweeper", "times.txt")}
+}
+
+func (f *timesFile) read() string {
+	text, err := os.ReadFile(f.path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		f.err = cmp.Or(f.err, err)
 	}
 	return string(text)
 }
 
-// appendTimes adds a line in one write, so two games that end at once cannot
-// mix their lines, and no earlier record is ever at risk.
-func (s *session) appendTimes(line string) error {
-	path, err := s.timesPath()
-	if err != nil {
-		return err
+// add appends in one write, so two games that end at once cannot mix their
+// lines, and no earlier record is ever at risk.
+func (f *timesFile) add(line string) {
+	dirErr := os.MkdirAll(filepath.Dir(f.path), 0o755)
+	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err == nil {
+		_, err = file.WriteString(line)
+		err = cmp.Or(err, file.Close())
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(line)
-	return cmp.Or(err, file.Close())
-}
-
-func (s *session) timesPath() (string, error) {
-	dir, err := s.configDir()
-	return filepath.Join(dir, "minesweeper", "times.txt"), err
+	f.err = cmp.Or(f.err, dirErr, err)
 }
 
 // options are the flags, checked.
@@ -417,7 +352,8 @@ type options struct {
 	seed      uint32 // of the next game, if seeded
 	boardPath string // "" without -board
 
-	quiet, strict, dump, answer, trace, color, clear bool
+	look
+	strict, dump, answer bool
 }
 
 // defineFlags takes numbers as strings, because flag.Int reads 010 as eight.
@@ -443,7 +379,7 @@ func defineFlags(opts *options) *flag.FlagSet {
 
 // parseFlags returns flag.ErrHelp for -h.
 func parseFlags(args []string, showsColor bool) (options, error) {
-	opts := options{size: levels[0].size, libc: glibc, color: showsColor}
+	opts := options{size: levels[0].size, libc: glibc, look: look{color: showsColor}}
 	flags := defineFlags(&opts)
 	if err := flags.Parse(args); err != nil {
 		return opts, err
@@ -523,7 +459,7 @@ type system struct {
 	showsColor     bool // what -color auto means here
 	now            func() time.Time
 	freshSeed      func() uint32
-	configDir      func() (string, error)
+	times          timesFile
 }
 
 func realSystem() system {
@@ -533,7 +469,7 @@ func realSystem() system {
 		showsColor: isTerminal(os.Stdout) && allowsColor(runtime.GOOS),
 		now:        time.Now,
 		freshSeed:  rand.Uint32,
-		configDir:  os.UserConfigDir,
+		times:      findTimesFile(),
 	}
 }
 

@@ -4,7 +4,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -13,118 +12,108 @@ import (
 	"time"
 )
 
-// printBoard prints a board with its row and column numbers.
-func printBoard(out *bufio.Writer, showMap *grid, s size, color bool) {
-	text := appendHeading(out.AvailableBuffer(), s)
-	for x := 1; x <= s.rows; x++ {
-		if s.rows > 9 && x <= 9 {
-			text = append(text, ' ')
+// printBoard prints a board with its row and column numbers. Most moves change
+// one row, so the others are printed from the picture kept of the last board.
+func printBoard(out *bytes.Buffer, showMap *grid, last *picture) {
+	out.WriteString(last.heading)
+	for x := 1; x <= last.rows; x++ {
+		if showMap[x] != last.cells[x] { // unlike C's, Go's arrays can be compared and assigned
+			last.cells[x] = showMap[x]
+			last.drawRow(x)
 		}
-		text = strconv.AppendInt(text, int64(x), 10)
-		text = append(text, " |"...)
-		for _, cell := range showMap[x][1 : s.cols+1] {
-			if color {
-				text = appendColored(text, cell)
-			} else {
-				text = append(text, ' ', cell)
-			}
-		}
-		if s.cols > 9 { // on a wide board the eye loses its row
-			text = append(text, " | "...)
-			text = strconv.AppendInt(text, int64(x), 10)
-		}
-		text = append(text, '\n')
+		out.Write(last.lines[x])
 	}
-	out.Write(text)
 }
 
-// appendHeading adds the column numbers, tens above units, and a rule.
-func appendHeading(text []byte, s size) []byte {
-	margin := "  " // as far as the bar after a row's number
-	if s.rows > 9 {
-		margin = "   "
+// A picture is a board as text.
+type picture struct {
+	size
+	color   bool
+	heading string           // the column numbers and a rule
+	cells   grid             // what the lines show
+	lines   [ROWS + 1][]byte // one for each row
+}
+
+func newPicture(s size, color bool) picture {
+	margin := strings.Repeat(" ", len(strconv.Itoa(s.rows))+1)
+	tens, units := margin+" ", margin+" "
+	for y := 1; y <= s.cols; y++ {
+		digits := fmt.Sprintf("%2d", y)
+		tens += " " + digits[:1]
+		units += " " + digits[1:]
 	}
+	heading := units + "\n" + margin + "+" + strings.Repeat("--", s.cols) + "\n"
 	if s.cols > 9 {
-		text = append(text, margin...)
-		text = append(text, "                   "...) // columns 1 to 9 have no tens
-		for y := 10; y <= s.cols; y++ {
-			text = append(text, ' ', '0'+byte(y/10))
-		}
-		text = append(text, '\n')
+		heading = tens + "\n" + heading
 	}
-	text = append(text, margin...)
-	text = append(text, ' ')
-	for y := 1; y <= s.cols; y++ {
-		text = append(text, ' ', '0'+byte(y%10))
-	}
-	text = append(text, '\n')
-	text = append(text, margin...)
-	text = append(text, '+')
-	for y := 1; y <= s.cols; y++ {
-		text = append(text, '-', '-')
-	}
-	return append(text, '\n')
+	return picture{size: s, color: color, heading: heading}
 }
 
-// printGame prints the player's board, with the mines once the game is over.
-func printGame(out *bufio.Writer, g *game, color bool) {
-	if !g.over() {
-		printBoard(out, &g.showMap, g.size, color)
-		return
+func (p *picture) drawRow(x int) {
+	line, number := p.lines[x][:0], strconv.Itoa(x)
+	if p.rows > 9 && x <= 9 {
+		line = append(line, ' ')
 	}
-	revealed := g.showMap
+	line = append(line, number...)
+	line = append(line, " |"...)
+	for _, symbol := range p.cells[x][1 : p.cols+1] {
+		if p.color && styles[symbol] != "" {
+			line = fmt.Appendf(line, " \x1b[%sm%c\x1b[0m", styles[symbol], symbol)
+		} else {
+			line = append(line, ' ', symbol)
+		}
+	}
+	if p.cols > 9 { // the eye loses its row on the way across
+		line = append(line, " | "...)
+		line = append(line, number...)
+	}
+	p.lines[x] = append(line, '\n')
+}
+
+// playersView returns showMap, or once the game is over a copy with the mines in.
+func playersView(g *game) *grid {
+	if !g.over() {
+		return &g.showMap
+	}
+	view := g.showMap
 	for x := 1; x <= g.rows; x++ {
 		for y := 1; y <= g.cols; y++ {
 			mine, marked := g.mineMap[x][y] == '1', g.showMap[x][y] == '!'
-			switch {
-			case x == g.hitX && y == g.hitY:
-				revealed[x][y] = 'X'
-			case mine && !marked:
-				revealed[x][y] = '@'
-			case marked && !mine:
-				revealed[x][y] = '?'
+			if x == g.hitX && y == g.hitY {
+				view[x][y] = 'X'
+			} else if mine && !marked {
+				view[x][y] = '@'
+			} else if marked && !mine {
+				view[x][y] = '?'
 			}
 		}
 	}
-	printBoard(out, &revealed, g.size, color)
+	return &view
 }
 
-// printStatus prints the line under the board. The clock may be "".
-func printStatus(out io.Writer, g *game, clock string) {
-	safeLeft := g.rows*g.cols - g.mines - g.safeCount
-	fmt.Fprintf(out, "mines left: %d   safe cells left: %d%s\n", g.mines-g.marks, safeLeft, clock)
+// A look is the flags that change what is printed.
+type look struct{ quiet, trace, color, clear bool }
+
+// A screen gathers the reply to a line of input, until send passes it on.
+type screen struct {
+	look
+	typed   bool // the input comes from a terminal
+	picture picture
+	reply   bytes.Buffer
+	top     bytes.Buffer // with -clear, the latest board: it heads every frame
 }
 
-// printEnding says how the last move won or lost the game.
-func printEnding(out io.Writer, g *game, last move, newBest bool) {
-	if g.lost() {
-		fmt.Fprintf(out, "You lost: row %d, column %d is a mine.\n", g.hitX, g.hitY)
-		return
+// say prints text, unless -quiet.
+func (sc *screen) say(text string) {
+	if !sc.quiet {
+		sc.reply.WriteString(text)
 	}
-	fmt.Fprintf(out, "You won: the move at row %d, column %d cleared the board.", last.x, last.y)
-	if newBest {
-		fmt.Fprint(out, " A new best time!")
-	}
-	fmt.Fprintln(out)
 }
 
-// printResult prints the line that graders' scripts test. Its form is fixed.
-func printResult(out io.Writer, g *game, rejected int) {
-	outcome := "unfinished"
-	if g.won() {
-		outcome = "won"
-	} else if g.lost() {
-		outcome = "lost"
-	}
-	fmt.Fprintf(out, "result: %s opened=%d marks=%d moves=%d rejected=%d", outcome, g.safeCount, g.marks, g.moves, rejected)
-	if !g.fromFile {
-		fmt.Fprintf(out, " seed=%d", g.seed)
-	}
-	fmt.Fprintln(out)
-}
-
-func printTitle(out io.Writer, s size) {
-	fmt.Fprintf(out, "Minesweeper: %s, %s, %s.\n", plural(s.rows, "row"), plural(s.cols, "column"), plural(s.mines, "mine"))
+// beginGame starts a new picture, and prints the title.
+func (sc *screen) beginGame(s size) {
+	sc.picture = newPicture(s, sc.color)
+	sc.say("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
 }
 
 func plural(n int, noun string) string {
@@ -132,6 +121,92 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// printGame prints the board and its status line. The clock may be "".
+func (sc *screen) printGame(g *game, clock string) {
+	if sc.quiet {
+		return
+	}
+	out := &sc.reply
+	if sc.clear {
+		out = &sc.top
+		out.Reset()
+	}
+	printBoard(out, playersView(g), &sc.picture)
+	out.WriteString("mines left: ")
+	out.WriteString(strconv.Itoa(g.mines - g.marks))
+	out.WriteString("   safe cells left: ")
+	out.WriteString(strconv.Itoa(g.rows*g.cols - g.mines - g.safeCount))
+	out.WriteString(clock + "\n")
+}
+
+// printEnding says how the last move won or lost the game.
+func (sc *screen) printEnding(g *game, last move, newBest bool) {
+	if g.lost() {
+		sc.say(fmt.Sprintf("You lost: row %d, column %d is a mine.\n", g.hitX, g.hitY))
+		return
+	}
+	sc.say(fmt.Sprintf("You won: the move at row %d, column %d cleared the board.", last.x, last.y))
+	if newBest {
+		sc.say(" A new best time!")
+	}
+	sc.say("\n")
+}
+
+// printResult prints the line that graders' scripts test. Its form is fixed.
+func (sc *screen) printResult(g *game, rejected int) {
+	if sc.quiet {
+		printBoard(&sc.reply, playersView(g), &sc.picture)
+	}
+	outcome := "unfinished"
+	if g.won() {
+		outcome = "won"
+	} else if g.lost() {
+		outcome = "lost"
+	}
+	fmt.Fprintf(&sc.reply, "result: %s opened=%d marks=%d moves=%d rejected=%d", outcome, g.safeCount, g.marks, g.moves, rejected)
+	if !g.fromFile {
+		fmt.Fprintf(&sc.reply, " seed=%d", g.seed)
+	}
+	fmt.Fprintln(&sc.reply)
+}
+
+// printEcho repeats a line of a script, as a terminal does a typed one.
+func (sc *screen) printEcho(cmd command) {
+	if !sc.typed {
+		sc.say("\n> " + formatCommand(cmd) + "\n")
+	}
+}
+
+func (sc *screen) printRefusal(err error) {
+	fmt.Fprintln(&sc.reply, err)
+}
+
+func (sc *screen) printTrace(g *game, calls trace) {
+	if !sc.trace {
+		return
+	}
+	for _, s := range calls.steps {
+		sc.say(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", s.depth), s.x, s.y, g.showMap[s.x][s.y]))
+	}
+}
+
+// send passes the reply on, to follow the ones before it.
+func (sc *screen) send(out io.Writer) {
+	sc.reply.WriteTo(out)
+}
+
+// sendFrame is send, but with -clear it draws over the last frame. It erases
+// only what is left of that: to blank the screen first would flicker.
+func (sc *screen) sendFrame(out io.Writer) {
+	const cursorHome, eraseRight, eraseBelow = "\x1b[H", "\x1b[K", "\x1b[J"
+	if sc.clear && (sc.typed || sc.reply.Len() > 0) { // a script's blank line must not wipe a message
+		frame := strings.ReplaceAll(sc.top.String()+sc.reply.String(), "\n", eraseRight+"\n")
+		sc.reply.Reset()
+		sc.reply.WriteString(cursorHome + frame + eraseBelow)
+	}
+	sc.send(out)
 }
 
 // With the title, the expert board and the prompt, welcome fills 24 lines.
@@ -154,54 +229,46 @@ In play:     * hidden   ! marked   0 to 8 the mines round an open cell
 At the end:  X the mine you hit   @ a mine   ! a right mark   ? a wrong mark
 `
 
-// printEcho repeats a line of a script in its clean form.
-func printEcho(out io.Writer, cmd command) {
+// formatCommand returns a line's clean form.
+func formatCommand(cmd command) string {
 	switch {
 	case cmd.x != 0:
-		fmt.Fprintf(out, "\n> %s %d %d\n", cmd.action, cmd.x, cmd.y)
+		return formatMove(cmd.move)
 	case cmd.byName:
-		fmt.Fprintf(out, "\n> new %s\n", levelName(*cmd.size))
+		return "new " + levelName(*cmd.size)
 	case cmd.size != nil:
-		fmt.Fprintf(out, "\n> new %d %d %d\n", cmd.size.rows, cmd.size.cols, cmd.size.mines)
-	default:
-		fmt.Fprintf(out, "\n> %s\n", cmd.action)
+		return fmt.Sprintf("new %d %d %d", cmd.size.rows, cmd.size.cols, cmd.size.mines)
 	}
+	return string(cmd.action)
 }
 
-func printTrace(out io.Writer, g *game, calls trace) {
-	for _, s := range calls.steps {
-		fmt.Fprintf(out, "%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", s.depth), s.x, s.y, g.showMap[s.x][s.y])
-	}
+func formatMove(m move) string {
+	return string(m.action) + " " + strconv.Itoa(m.x) + " " + strconv.Itoa(m.y)
 }
 
-// printDump prints the mines as a board file.
-func printDump(out *bufio.Writer, g *game, lib libc) {
-	printSeed(out, g, lib)
+// formatDump returns the mines as a board file.
+func formatDump(g *game) string {
+	text := ""
 	for x := 1; x <= g.rows; x++ {
-		for y := 1; y <= g.cols; y++ {
-			if g.mineMap[x][y] == '1' {
-				out.WriteByte('*')
-			} else {
-				out.WriteByte('.')
-			}
-		}
-		out.WriteByte('\n')
+		text += string(g.mineMap[x][1:g.cols+1]) + "\n"
 	}
+	return strings.NewReplacer("1", "*", "0", ".").Replace(text)
 }
 
-// printAnswer prints a script that wins.
-func printAnswer(out io.Writer, g *game, lib libc) {
-	printSeed(out, g, lib)
-	for _, m := range answer(*g) {
-		fmt.Fprintf(out, "%s %d %d\n", m.action, m.x, m.y)
+func formatScript(moves []move) string {
+	text := ""
+	for _, m := range moves {
+		text += formatMove(m) + "\n"
 	}
+	return text
 }
 
-// printSeed notes in a comment all that it takes to deal a board again.
-func printSeed(out io.Writer, g *game, lib libc) {
-	if !g.fromFile {
-		fmt.Fprintf(out, "# seed=%d libc=%s rows=%d cols=%d mines=%d\n", g.seed, lib, g.rows, g.cols, g.mines)
+// formatSeed returns a comment with all that it takes to deal a board again.
+func formatSeed(g *game, lib libc) string {
+	if g.fromFile {
+		return ""
 	}
+	return fmt.Sprintf("# seed=%d libc=%s rows=%d cols=%d mines=%d\n", g.seed, lib, g.rows, g.cols, g.mines)
 }
 
 // formatTime returns one of the times on the status line.
@@ -232,29 +299,4 @@ var styles = [256]string{
 	'?': "38;5;231;48;5;127", // white on magenta
 	'X': "38;5;231;48;5;160", // white on red
 	'@': "7",                 // the text's colours, swapped
-}
-
-func appendColored(text []byte, cell byte) []byte {
-	if styles[cell] == "" {
-		return append(text, ' ', cell)
-	}
-	return fmt.Appendf(text, " \x1b[%sm%c\x1b[0m", styles[cell], cell)
-}
-
-// -clear writes each frame over the last, and erases only what is left of the
-// old one. To blank the screen first would flicker.
-const (
-	cursorHome = "\x1b[H"
-	eraseRight = "\x1b[K"
-	eraseBelow = "\x1b[J"
-)
-
-// An overwriter erases the rest of each line that it ends.
-type overwriter struct{ out io.Writer }
-
-func (w overwriter) Write(text []byte) (int, error) {
-	if _, err := w.out.Write(bytes.ReplaceAll(text, []byte("\n"), []byte(eraseRight+"\n"))); err != nil {
-		return 0, err
-	}
-	return len(text), nil
 }
