@@ -39,15 +39,15 @@ func setMine(mineMap *grid, s size, random *generator) {
 	for laid := 0; laid < s.mines; {
 		x := random.rand()%s.rows + 1
 		y := random.rand()%s.cols + 1
-		if mineMap[x][y] == '0' { // a cell can be drawn twice
+		if mineMap[x][y] != '1' { // a cell can be drawn twice
 			mineMap[x][y] = '1'
 			laid++
 		}
 	}
 }
 
-// countMineNum counts the mines in the 3×3 block round a safe cell. It needs
-// no bounds check, because the ring is always there and always safe.
+// countMineNum counts the mines in the 3×3 block round a cell, itself included.
+// It needs no bounds check, because the ring is always there and always safe.
 func countMineNum(mineMap *grid, x, y int) int {
 	count := 0
 	for i := x - 1; i <= x+1; i++ {
@@ -303,13 +303,13 @@ func levelName(s size) string {
 // checkSize says why no game can have this size, or returns nil.
 func checkSize(s size) error {
 	if s.rows < 1 || s.rows > ROWS {
-		return fmt.Errorf("a board has 1 to %d rows", ROWS)
+		return fmt.Errorf("a board can have 1 to %d rows", ROWS)
 	}
 	if s.cols < 1 || s.cols > COLS {
-		return fmt.Errorf("a board has 1 to %d columns", COLS)
+		return fmt.Errorf("a board can have 1 to %d columns", COLS)
 	}
 	if cells := s.rows * s.cols; s.mines < 0 || s.mines >= cells {
-		return fmt.Errorf("a board of %d by %d has 0 to %d mines: one cell must be safe", s.rows, s.cols, cells-1)
+		return fmt.Errorf("a board of %d by %d can have 0 to %d mines: one cell must be safe", s.rows, s.cols, cells-1)
 	}
 	return nil
 }

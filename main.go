@@ -4,7 +4,12 @@
 // the mines round its cell, and opening every safe cell wins. "help" lists the
 // other lines, and -h the flags. Moves can be piped as well as typed:
 //
-//	$ echo 1 1 1 | go run . -rows 3 -cols 5 -mines 2 -seed 1 -quiet
+//	$ echo 1 1 1 | go run . -rows 2 -cols 4 -mines 1 -seed 2 -quiet
+//	    1 2 3 4
+//	  +--------
+//	1 | 0 0 1 *
+//	2 | 0 0 1 *
+//	result: unfinished opened=6 marks=0 moves=1 rejected=0 seed=2
 //
 // Each line goes one way. It is read and parsed in input.go, played in board.go
 // and printed in render.go. This file runs that loop. Read board.go first.
@@ -151,7 +156,7 @@ func (s *session) handleInput(line string) error {
 		s.abandon()
 		s.begin(s.nextGame(cmd.size), "")
 	case help:
-		s.screen.say(helpText)
+		s.screen.printHelp()
 	case quit:
 		s.quitting = true
 	}

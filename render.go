@@ -175,7 +175,16 @@ func (sc *screen) printResult(g *game, rejected int) {
 // printEcho repeats a line of a script, as a terminal does a typed one.
 func (sc *screen) printEcho(cmd command) {
 	if !sc.typed {
-		sc.say("\n> " + formatCommand(cmd) + "\n")
+		sc.say("\n> ")
+		sc.say(formatCommand(cmd))
+		sc.say("\n")
+	}
+}
+
+func (sc *screen) printHelp() {
+	sc.say(helpText)
+	if sc.clear && sc.typed { // a tall board has been pushed off the top
+		sc.say("Press Enter to put this away.\n")
 	}
 }
 
