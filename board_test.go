@@ -25,9 +25,25 @@ import (
 	"unicode"
 )
 
-// The five pitfalls. Each test stays quiet about the other four mistakes.
+// The five pitfalls. Each test is narrow, so that it names the right mistake.
+
+// failAndStop skips the later tests, whose crash would bury the message.
+func failAndStop(t *testing.T, message string) {
+	t.Helper()
+	flag.Set("test.failfast", "true")
+	t.Error(message)
+}
 
 func TestPitfall1OffByOne(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failAndStop(t, fmt.Sprint(cause, ": an array of ROWS+2 runs from 0 to ROWS+1"))
+		}
+	}()
+	var board grid
+	if initBoard(&board, '*'); bytes.Contains(flatten(&board), []byte{0}) {
+		t.Error("initBoard missed some cells: it must fill the ring too, from 0 to ROWS+1 and 0 to COLS+1")
+	}
 	s := size{3, 4, 6}
 	for seed := range uint32(50) {
 		g := dealt(s, seed)
@@ -63,14 +79,14 @@ func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
 	}
 	g := dealt(size{3, 3, 8}, 1)
 	if got := bytes.Count(flatten(&g.mineMap), []byte("1")); got != 8 {
-		t.Errorf("setMine laid %d mines, want 8: a cell can be drawn twice, so count a mine only if the cell is not '1' yet", got)
+		t.Errorf("setMine laid %d mines, want 8: a cell can be drawn twice, so count a mine only if the cell is not the character '1' yet", got)
 	}
 }
 
 func TestPitfall3CountStoredWithoutZero(t *testing.T) {
 	g := drawn(".*")
 	g.play(move{open, 1, 1})
-	if got := g.showMap[1][1]; got < '0' || got > '8' {
+	if got := g.showMap[1][1]; got <= 8 {
 		t.Errorf("openCell stored the byte %d, which is no digit: showMap holds characters, so store '0' + count", got)
 	}
 }
@@ -87,10 +103,8 @@ func TestPitfall4RecursingBeforeShowing(t *testing.T) {
 	child.Env = append(os.Environ(), "RISK_OVERFLOW=1")
 	out, err := child.CombinedOutput()
 	if bytes.Contains(out, []byte("stack overflow")) {
-		flag.Set("test.failfast", "true") // the next flood would bury this message under a crash
-		t.Fatal("openCell overflowed the stack on a board of two cells: write the cell to showMap before recursing, or it still looks hidden and is opened again for ever")
-	}
-	if err != nil {
+		failAndStop(t, "openCell overflowed the stack on a board of two cells: write the cell to showMap before recursing, or it still looks hidden and is opened again for ever")
+	} else if err != nil {
 		t.Fatalf("the flood failed: %v\n%s", err, out)
 	}
 }
