@@ -927,14 +927,14 @@ func FuzzLine(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		s := session{system: testSystem(nil, nil, nil), options: options{libc: glibc, seeded: true}}
+		s := session{sys: testSystem(nil, nil, nil), opts: options{libc: glibc, seeded: true}}
 		s.begin(dealt(levels[0].size, 42), "")
 		s.play(move{mark, 2, 2})
 		s.play(move{open, 5, 5})
 		before, printed := s.round, s.screen.reply.Len()
 		if err := s.handleInput(line); err != nil {
 			checkMessage(t, err)
-			if s.round != before || s.seed != 0 || s.quitting || s.screen.reply.Len() != printed {
+			if s.round != before || s.opts.seed != 0 || s.quitting || s.screen.reply.Len() != printed {
 				t.Errorf("%q was refused, but changed something", line)
 			}
 			return

@@ -1,5 +1,5 @@
-// Text into values: a line of input, a board file, the best times. Whether a
-// move is legal is not decided here.
+// Text into values: a line of input, a flag's value, a board file, the best
+// times. Whether a move is legal is not decided here.
 
 package main
 
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -122,6 +123,13 @@ func parseLevel(name string) (size, error) {
 	return size{}, expected("beginner, intermediate or expert", name)
 }
 
+func parseLibc(name string) (libc, error) {
+	if !slices.Contains(libcs, libc(name)) {
+		return "", expected("glibc, msvc or macos", name)
+	}
+	return libc(name), nil
+}
+
 func parseNumber(word string) (int, error) {
 	if !isNumber(word) {
 		return 0, expected("a whole number", word)
@@ -150,11 +158,6 @@ func isNumber(word string) bool {
 
 func isTwoNumbers(words []string) bool {
 	return len(words) == 2 && isNumber(words[0]) && isNumber(words[1])
-}
-
-// isOnly reports whether text is one or more of these symbols, and no others.
-func isOnly(text, symbols string) bool {
-	return text != "" && strings.TrimLeft(text, symbols) == ""
 }
 
 // toNumber converts a word that isNumber. Atoi can then fail only on one too
@@ -236,7 +239,21 @@ func (r *lineReader) readLine() (string, error) {
 	return strings.TrimPrefix(string(line), byteOrderMark), nil
 }
 
-// splitLines does the same for a file that has been read whole.
+// A flushingReader sends the output before each read. That is when the program
+// may have to wait, and whoever it waits for may be waiting for the board.
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.out.Flush(); err != nil {
+		return 0, err
+	}
+	return r.in.Read(buffer)
+}
+
+// splitLines splits a file that has been read whole, by readLine's rules.
 func splitLines(text string) []string {
 	text = strings.TrimPrefix(text, byteOrderMark)
 	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
@@ -342,6 +359,11 @@ func checkRow(x int, cells, first string) error {
 		return fmt.Errorf("rows of unequal length: %d here, %d in the first", len(cells), len(first))
 	}
 	return checkSize(size{rows: x, cols: len(cells)})
+}
+
+// isOnly reports whether text is one or more of these symbols, and no others.
+func isOnly(text, symbols string) bool {
+	return text != "" && strings.TrimLeft(text, symbols) == ""
 }
 
 func atLine(number int, err error) error {

@@ -27,7 +27,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 )
@@ -48,7 +47,7 @@ func run(args []string, sys system) int {
 		sys.report(err)
 		return 2
 	default:
-		s := session{system: sys, options: opts, out: out, screen: screen{look: opts.look, typed: sys.typed}}
+		s := session{sys: sys, opts: opts, out: out, screen: screen{look: opts.look, typed: sys.typed}}
 		err = s.start()
 	}
 	// A bufio.Writer keeps its first error, so one check covers every print.
@@ -61,9 +60,9 @@ func run(args []string, sys system) int {
 
 // A session is one run of the program, which may hold several games.
 type session struct {
-	system
-	options
 	round
+	sys      system
+	opts     options
 	out      *bufio.Writer
 	screen   screen
 	first    game // as it began, for "new" on a board file
@@ -83,40 +82,19 @@ type round struct {
 	best     time.Duration // for this level, if the game is ranked
 }
 
-// start sets up the first board, and prints it or plays it as the flags ask.
-func (s *session) start() (err error) {
-	if s.boardPath == "" {
-		s.first = s.deal(s.size)
-	} else if s.first, err = loadBoard(s.boardPath); err != nil {
-		return err
-	}
-	switch {
-	case s.dump:
-		s.out.WriteString(formatSeed(&s.first, s.libc) + formatDump(&s.first))
-	case s.answer:
-		s.out.WriteString(formatSeed(&s.first, s.libc) + formatScript(answer(s.first)))
-	default:
-		s.begin(s.first, welcome)
-		err = s.loop()
-		s.abandon()
-		s.screen.send(s.out)
-	}
-	return err
-}
-
 // loop reads, parses and validates lines until there is no more to play.
 func (s *session) loop() error {
-	lines := lineReader{in: bufio.NewReader(flushingReader{s.stdin, s.out})}
+	lines := lineReader{in: bufio.NewReader(flushingReader{s.sys.stdin, s.out})}
 	for !s.quitting {
 		s.screen.sendFrame(s.out)
-		if s.typed {
+		if s.sys.typed {
 			s.prompt()
 		} else if s.game.over() {
 			break // a script ends with its game, as the C does
 		}
 		line, err := lines.readLine()
 		if err == io.EOF {
-			if s.typed {
+			if s.sys.typed {
 				s.out.WriteString("\n") // Ctrl-D leaves the cursor after the prompt
 			}
 			break
@@ -126,7 +104,7 @@ func (s *session) loop() error {
 		}
 		if err := s.handleInput(line); err != nil {
 			s.rejected++
-			if s.strict {
+			if s.opts.strict {
 				return atLine(lines.number, err)
 			}
 			s.screen.printRefusal(atLine(lines.number, err))
@@ -179,17 +157,18 @@ func (s *session) check(cmd command) error {
 	return nil
 }
 
+// play makes a move that check has allowed, and prints what came of it.
 func (s *session) play(m move) {
-	if m.action == open && s.started.IsZero() {
+	if m.action == open && s.started.IsZero() { // the first open
 		if !s.named() {
-			s.game.dealSafely(m.x, m.y, s.libc, s.freshSeed)
+			s.game.dealSafely(m.x, m.y, s.opts.libc, s.sys.freshSeed)
 		}
-		s.started = s.now()
+		s.started = s.sys.now()
 	}
 	s.previous, s.canUndo = s.game, true // after the deal: undo must not move the mines
 	calls := s.game.play(m)
-	if s.typed && !s.started.IsZero() {
-		s.elapsed = s.now().Sub(s.started)
+	if s.sys.typed && !s.started.IsZero() {
+		s.elapsed = s.sys.now().Sub(s.started)
 	}
 	newBest := s.game.won() && s.ranked() && s.recordWin()
 	s.screen.printTrace(&s.game, calls)
@@ -200,10 +179,31 @@ func (s *session) play(m move) {
 	}
 }
 
+// start sets up the first board, and prints it or plays it as the flags ask.
+func (s *session) start() (err error) {
+	if s.opts.boardPath == "" {
+		s.first = s.deal(s.opts.size)
+	} else if s.first, err = loadBoard(s.opts.boardPath); err != nil {
+		return err
+	}
+	switch {
+	case s.opts.dump:
+		s.out.WriteString(formatSeed(&s.first, s.opts.libc) + formatDump(&s.first))
+	case s.opts.answer:
+		s.out.WriteString(formatSeed(&s.first, s.opts.libc) + formatScript(answer(s.first)))
+	default:
+		s.begin(s.first, welcome)
+		err = s.loop()
+		s.abandon()
+		s.screen.send(s.out)
+	}
+	return err
+}
+
 func (s *session) begin(g game, greeting string) {
 	s.round = round{game: g}
 	if s.ranked() {
-		s.best = parseBestTime(s.times.read(), levelName(g.size))
+		s.best = parseBestTime(s.sys.times.read(), levelName(g.size))
 	}
 	s.screen.beginGame(g.size)
 	s.screen.say(greeting)
@@ -219,7 +219,7 @@ func (s *session) abandon() {
 
 func (s *session) show() {
 	clock := ""
-	if s.typed {
+	if s.sys.typed {
 		clock = formatTime("time", s.elapsed)
 	}
 	if s.ranked() {
@@ -229,29 +229,15 @@ func (s *session) show() {
 }
 
 func (s *session) prompt() {
-	if s.times.err != nil && !s.warned { // held until now, so that -clear cannot draw over it
+	if s.sys.times.err != nil && !s.warned { // held until now, so that -clear cannot draw over it
 		s.out.Flush()
-		s.report(fmt.Errorf("warning: best times: %w", s.times.err))
+		s.sys.report(fmt.Errorf("warning: best times: %w", s.sys.times.err))
 		s.warned = true
 	}
 	if s.game.over() {
 		s.out.WriteString(offer)
 	}
 	s.out.WriteString("> ")
-}
-
-// A flushingReader sends the output before each read. That is when the program
-// may have to wait, and whoever it waits for may be waiting for the board.
-type flushingReader struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(buffer []byte) (int, error) {
-	if err := r.out.Flush(); err != nil {
-		return 0, err
-	}
-	return r.in.Read(buffer)
 }
 
 // nextGame returns the game that "new" asks for.
@@ -267,17 +253,17 @@ func (s *session) nextGame(wanted *size) game {
 
 func (s *session) deal(wanted size) game {
 	g := newGame(wanted)
-	if s.seeded {
-		g.deal(s.libc, s.seed)
-		s.seed++
+	if s.opts.seeded {
+		g.deal(s.opts.libc, s.opts.seed)
+		s.opts.seed++
 	} else {
-		g.deal(s.libc, s.freshSeed())
+		g.deal(s.opts.libc, s.sys.freshSeed())
 	}
 	return g
 }
 
 // named reports whether the board was chosen, and so may not be dealt again.
-func (s *session) named() bool { return s.seeded || s.game.fromFile }
+func (s *session) named() bool { return s.opts.seeded || s.game.fromFile }
 
 func loadBoard(path string) (game, error) {
 	file, err := os.Open(path)
@@ -298,17 +284,17 @@ func loadBoard(path string) (game, error) {
 
 // ranked reports whether a win in this game would count for the best times.
 func (s *session) ranked() bool {
-	return s.typed && !s.named() && !s.usedUndo && levelName(s.game.size) != ""
+	return s.sys.typed && !s.named() && !s.usedUndo && levelName(s.game.size) != ""
 }
 
 // recordWin saves this game's time, and reports whether it is the best yet.
 func (s *session) recordWin() bool {
-	level, wins := levelName(s.game.size), s.times.read()
-	line := formatWin(level, s.elapsed, s.now())
+	level, wins := levelName(s.game.size), s.sys.times.read()
+	line := formatWin(level, s.elapsed, s.sys.now())
 	if wins != "" && !strings.HasSuffix(wins, "\n") {
 		line = "\n" + line // a torn last line must not swallow this one
 	}
-	s.times.add(line)
+	s.sys.times.add(line)
 	before := min(s.best, parseBestTime(wins, level))
 	s.best = min(before, s.elapsed)
 	return s.elapsed < before
@@ -431,18 +417,16 @@ func (opts *options) set(name, value string) (err error) {
 		opts.seeded = true
 		opts.seed, err = parseSeed(value)
 	case "libc":
-		opts.libc = libc(value)
-		if !slices.Contains(libcs, opts.libc) {
-			err = expected("glibc, msvc or macos", value)
-		}
+		opts.libc, err = parseLibc(value)
 	case "board":
 		opts.boardPath = value
 		if value == "" { // an unset shell variable must not mean a random board
 			err = expected("a file name", value)
 		}
 	case "color":
-		opts.color = value == "always" || value == "auto" && opts.color
-		if value != "auto" && value != "always" && value != "never" {
+		if value == "always" || value == "never" {
+			opts.color = value == "always"
+		} else if value != "auto" {
 			err = expected("auto, always or never", value)
 		}
 	}

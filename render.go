@@ -134,7 +134,7 @@ func (sc *screen) printGame(g *game, clock string) {
 		out.Reset()
 	}
 	printBoard(out, playersView(g), &sc.picture)
-	out.WriteString("mines left: ")
+	out.WriteString("mines left: ") // piece by piece, because Fprintf slows a long script
 	out.WriteString(strconv.Itoa(g.mines - g.marks))
 	out.WriteString("   safe cells left: ")
 	out.WriteString(strconv.Itoa(g.rows*g.cols - g.mines - g.safeCount))
