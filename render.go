@@ -296,7 +296,7 @@ func formatWin(level string, took time.Duration, day time.Time) string {
 // styles holds each symbol's ANSI colour code. The classic hues are taken from
 // the middle of the 256-colour palette, to show on both black and white.
 var styles = [256]string{
-	'0': "2",                 // dim
+	'0': "2;38;5;247",        // dim grey: black text cannot be dimmed
 	'1': "38;5;33",           // blue
 	'2': "38;5;28",           // green
 	'3': "38;5;196",          // red
@@ -307,5 +307,5 @@ var styles = [256]string{
 	'!': "38;5;16;48;5;220",  // black on yellow
 	'?': "38;5;231;48;5;127", // white on magenta
 	'X': "38;5;231;48;5;160", // white on red
-	'@': "7",                 // the text's colours, swapped
+	'@': "1;38;5;163",        // bold magenta
 }
