@@ -99,7 +99,7 @@ func TestPitfall4RecursingBeforeShowing(t *testing.T) {
 		g.play(move{open, 1, 1})
 		return
 	}
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=30s") // or an endless loop outlives us
 	child.Env = append(os.Environ(), "RISK_OVERFLOW=1")
 	out, err := child.CombinedOutput()
 	if bytes.Contains(out, []byte("stack overflow")) {
