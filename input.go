@@ -146,6 +146,7 @@ func parseSeed(word string) (uint32, error) {
 }
 
 // isNumber allows a minus sign, so that -1 is refused for being out of range.
+// It runs several times a line, where isOnly would be too slow.
 func isNumber(word string) bool {
 	digits := strings.TrimPrefix(word, "-")
 	for _, r := range digits {

@@ -74,7 +74,6 @@ type session struct {
 type round struct {
 	game     game
 	previous game // before the last move
-	canUndo  bool
 	usedUndo bool
 	rejected int           // refused lines
 	started  time.Time     // at the first open; zero until then
@@ -128,7 +127,7 @@ func (s *session) handleInput(line string) error {
 	case open, mark, chord:
 		s.play(cmd.move)
 	case undo:
-		s.game, s.canUndo, s.usedUndo = s.previous, false, true
+		s.game, s.usedUndo = s.previous, true
 		s.show()
 	case restart:
 		s.abandon()
@@ -146,7 +145,7 @@ func (s *session) check(cmd command) error {
 	case open, mark, chord:
 		return s.game.checkMove(cmd.move)
 	case undo:
-		if !s.canUndo {
+		if s.game.moves == s.previous.moves { // no move yet, or it was just taken back
 			return errors.New("nothing to undo: only the last move can be taken back, once")
 		}
 	case restart:
@@ -165,7 +164,7 @@ func (s *session) play(m move) {
 		}
 		s.started = s.sys.now()
 	}
-	s.previous, s.canUndo = s.game, true // after the deal: undo must not move the mines
+	s.previous = s.game // after the deal: undo must not move the mines
 	calls := s.game.play(m)
 	if s.sys.typed && !s.started.IsZero() {
 		s.elapsed = s.sys.now().Sub(s.started)
