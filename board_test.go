@@ -46,7 +46,7 @@ func TestPitfall1OffByOne(t *testing.T) {
 	}
 	s := size{3, 4, 6}
 	for seed := range uint32(50) {
-		g := dealt(s, seed)
+		g := dealt(s, glibc, seed)
 		for x := range g.mineMap {
 			for y := range g.mineMap[x] {
 				if g.mineMap[x][y] == '1' && (x < 1 || x > 3 || y < 1 || y > 4) {
@@ -71,13 +71,13 @@ func TestPitfall1OffByOne(t *testing.T) {
 
 func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
 	beginner := size{9, 9, 10}
-	if dealt(beginner, 1).mineMap == dealt(beginner, 2).mineMap {
+	if dealt(beginner, glibc, 1).mineMap == dealt(beginner, glibc, 2).mineMap {
 		t.Error("seeds 1 and 2 laid the same mines: give the seed to srand before setMine draws")
 	}
 	if one, other := realSystem(), realSystem(); one.freshSeed() == other.freshSeed() { // by chance, once in 2³²
 		t.Error("two runs got the same seed: without -seed, the seed must come from something that changes")
 	}
-	g := dealt(size{3, 3, 8}, 1)
+	g := dealt(size{3, 3, 8}, glibc, 1)
 	if got := bytes.Count(flatten(&g.mineMap), []byte("1")); got != 8 {
 		t.Errorf("setMine laid %d mines, want 8: a cell can be drawn twice, so count a mine only if the cell is not the character '1' yet", got)
 	}
@@ -118,7 +118,7 @@ func TestPitfall5NumberForCharacter(t *testing.T) {
 	if g.play(move{open, 1, 1}); !g.lost() {
 		t.Error("openCell opened a mine as if it were safe: " + why)
 	}
-	if g = dealt(size{3, 3, 8}, 1); bytes.Contains(flatten(&g.mineMap), []byte{1}) {
+	if g = dealt(size{3, 3, 8}, glibc, 1); bytes.Contains(flatten(&g.mineMap), []byte{1}) {
 		t.Error("setMine stored the number 1: " + why)
 	}
 }
@@ -138,9 +138,9 @@ func drawn(rows ...string) game {
 	return g
 }
 
-func dealt(s size, seed uint32) game {
+func dealt(s size, lib libc, seed uint32) game {
 	g := newGame(s)
-	g.deal(glibc, seed)
+	g.deal(lib, seed)
 	return g
 }
 
@@ -241,8 +241,7 @@ func TestAnswerWinsAtEverySize(t *testing.T) {
 			if err := checkSize(s); err != nil {
 				t.Fatalf("checkSize(%v) = %v, want nil", s, err)
 			}
-			g := newGame(s)
-			g.deal(lib, 7)
+			g := dealt(s, lib, 7)
 			for _, m := range answer(g) {
 				if err := g.checkMove(m); err != nil {
 					t.Fatalf("%s %v: the answer's %v was refused: %v", lib, s, m, err)
@@ -287,7 +286,7 @@ func everyOpen(s size) []move {
 
 func TestAnswerIsShortest(t *testing.T) {
 	for seed := range uint32(20) {
-		g := dealt(size{3, 4, 2}, seed)
+		g := dealt(size{3, 4, 2}, glibc, seed)
 		if got, want := len(answer(g)), fewestOpens(g, map[grid]int{}); got != want {
 			t.Errorf("answer(%q) has %d moves, want %d", shown(&g.mineMap, g.size), got, want)
 		}
@@ -345,11 +344,9 @@ func TestDealSafely(t *testing.T) {
 	}
 	for _, lib := range libcs {
 		for _, test := range tests {
-			g := newGame(test.size)
-			g.deal(lib, 0)
+			g := dealt(test.size, lib, 0)
 			g.dealSafely(test.x, test.y, lib, seedsFrom(1))
-			replay := newGame(test.size)
-			if replay.deal(lib, g.seed); replay != g {
+			if dealt(test.size, lib, g.seed) != g {
 				t.Errorf("%s %v: seed %d does not replay the deal", lib, test.size, g.seed)
 			}
 			if g.play(move{open, test.x, test.y}); g.showMap[test.x][test.y] != test.want {
@@ -360,7 +357,7 @@ func TestDealSafely(t *testing.T) {
 }
 
 func TestDealSafelySettlesAfter1000Deals(t *testing.T) {
-	g, deals := dealt(size{1, 2, 1}, 2), 1 // seed 2 lays ".*", and no seed lays a zero
+	g, deals := dealt(size{1, 2, 1}, glibc, 2), 1 // seed 2 lays ".*", and no seed lays a zero
 	g.dealSafely(1, 1, glibc, func() uint32 { deals++; return 2 })
 	if deals != 1000 {
 		t.Errorf("dealSafely settled after %d deals, want 1000", deals)
@@ -396,7 +393,7 @@ func TestFloodAgainstBreadthFirst(t *testing.T) {
 	for range 300 {
 		s := size{rows: 1 + random.IntN(ROWS), cols: 1 + random.IntN(COLS)}
 		s.mines = random.IntN(s.rows*s.cols/5 + 1)
-		g := dealt(s, random.Uint32())
+		g := dealt(s, glibc, random.Uint32())
 		for range random.IntN(s.rows*s.cols/4 + 1) {
 			g.play(move{mark, 1 + random.IntN(s.rows), 1 + random.IntN(s.cols)})
 		}
@@ -669,7 +666,7 @@ func TestReplyIsSentBeforeEachRead(t *testing.T) {
 
 func TestGamesEndingAtOnceKeepTheirTimes(t *testing.T) {
 	times := timesFile{path: filepath.Join(t.TempDir(), "minesweeper", "times.txt")}
-	script := formatScript(answer(dealt(levels[0].size, quickWin)))
+	script := formatScript(answer(dealt(levels[0].size, glibc, quickWin)))
 	var games sync.WaitGroup
 	for range 20 {
 		games.Add(1)
@@ -690,7 +687,7 @@ func TestTimesFileTroubleCostsOneWarning(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
 		t.Setenv(name, "")
 	}
-	script := formatScript(answer(dealt(levels[0].size, quickWin))) + "new\n"
+	script := formatScript(answer(dealt(levels[0].size, glibc, quickWin))) + "new\n"
 	for _, times := range []timesFile{{path: dir}, {path: filepath.Join(dir, "file", "times.txt")}, findTimesFile()} {
 		var stdout, stderr strings.Builder
 		code := run(nil, terminalSystem(script, &stdout, &stderr, times))
@@ -890,8 +887,7 @@ func TestPlaysAsTheCDoes(t *testing.T) {
 	random, results, compared := rand.New(rand.NewPCG(3, 4)), map[string]int{}, 0
 	for _, s := range []size{{9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 60}, {1, 8, 1}, {7, 2, 3}, {5, 5, 24}} {
 		for range 15 {
-			g := newGame(s)
-			g.deal(lib, random.Uint32())
+			g := dealt(s, lib, random.Uint32())
 			script := randomScript(random, g)
 			flags := fmt.Sprintf("-libc %s -seed %d -rows %d -cols %d -mines %d", lib, g.seed, s.rows, s.cols, s.mines)
 			got := events(pipe(t, flags, script))
@@ -928,7 +924,7 @@ func FuzzLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		s := session{sys: testSystem(nil, nil, nil), opts: options{libc: glibc, seeded: true}}
-		s.begin(dealt(levels[0].size, 42), "")
+		s.begin(dealt(levels[0].size, glibc, 42), "")
 		s.play(move{mark, 2, 2})
 		s.play(move{open, 5, 5})
 		before, printed := s.round, s.screen.reply.Len()
