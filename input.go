@@ -5,6 +5,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,12 +15,15 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
 	maxLineBytes  = 4096
 	maxBoardBytes = 64 * 1024
 	byteOrderMark = "\ufeff"
+	starCells     = "*Xx." // a board file's two alphabets
+	digitCells    = "10"
 )
 
 // The actions that are not moves.
@@ -157,9 +161,16 @@ func isNumber(word string) bool {
 	return digits != ""
 }
 
-func isTwoNumbers(words []string) bool {
-	return len(words) == 2 && isNumber(words[0]) && isNumber(words[1])
+func areNumbers(words []string) bool {
+	for _, word := range words {
+		if !isNumber(word) {
+			return false
+		}
+	}
+	return true
 }
+
+func isTwoNumbers(words []string) bool { return len(words) == 2 && areNumbers(words) }
 
 // toNumber converts a word that isNumber. Atoi can then fail only on one too
 // big for an int, and gives the nearest int, which is out of range as well.
@@ -260,11 +271,18 @@ func splitLines(text string) []string {
 	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 }
 
-// A fileRow is a line of a board file that is neither blank nor a comment.
-type fileRow struct {
-	line  int
-	words []string
-	cells string // the words run together
+// A fileLine is a line of a board file that is not blank.
+type fileLine struct {
+	number int
+	text   string
+	words  []string
+	cells  string // the words run together
+}
+
+// A boardFile is a file's lines, sorted by what they seem to be.
+type boardFile struct {
+	sizeLine       *fileLine // nil if there is none
+	rows, comments []fileLine
 }
 
 // parseBoard turns a board file into a game that is ready to play.
@@ -272,66 +290,108 @@ func parseBoard(text string) (game, error) {
 	if len(text) > maxBoardBytes {
 		return game{}, fmt.Errorf("larger than the limit of %d KiB", maxBoardBytes/1024)
 	}
-	rows, err := findRows(text)
+	f, err := sortLines(text)
 	if err != nil {
 		return game{}, err
 	}
-	if len(rows) == 0 || !isSizeLine(rows[0], rows[1:]) {
-		return parseRows(rows)
+	f.takeSizeLine()
+	if len(f.rows) == 0 && f.sizeLine != nil {
+		return game{}, atLine(f.sizeLine.number, fmt.Errorf("no rows under the size line %s", quote(f.sizeLine.text)))
 	}
-	g, err := parseRows(rows[1:])
-	if err == nil && !givesSize(rows[0], g.rows, g.cols) {
-		return game{}, atLine(rows[0].line, fmt.Errorf("the size line says %s, but the grid is %d by %d",
-			quote(strings.Join(rows[0].words, " ")), g.rows, g.cols))
+	if len(f.rows) == 0 {
+		return game{}, errors.New("no rows")
 	}
-	return g, err
+	g, err := parseRows(f.rows)
+	if err != nil { // the true cause may be a line that was never meant as a row
+		return game{}, cmp.Or(f.checkTitle(), f.checkSecondDump(), f.checkSecondSize(), f.checkNumbers(), f.checkParting(), err)
+	}
+	if f.vouchesFor(f.rows) {
+		return g, nil
+	}
+	return g, cmp.Or(f.checkSecondDump(), f.checkComments(g.size), f.checkParting(), f.checkSizeLine(g.size))
 }
 
-func findRows(text string) ([]fileRow, error) {
-	var rows []fileRow
-	for i, line := range splitLines(text) {
-		if err := checkText(line); err != nil {
-			return nil, atLine(i+1, err)
+func sortLines(text string) (f boardFile, err error) {
+	for i, text := range splitLines(text) {
+		if err := checkText(text); err != nil {
+			return f, atLine(i+1, err)
 		}
-		words := strings.FieldsFunc(strings.Map(narrow, line), isSeparator)
-		cells := strings.Join(words, "")
-		// "#.." is somebody's row, with # for a mine. To skip it would be a silent misread.
-		looksLikeRow := isOnly(cells, "#.") && strings.Contains(cells, ".")
-		isComment := strings.HasPrefix(cells, "#") && !looksLikeRow
-		if cells != "" && !isComment {
-			rows = append(rows, fileRow{i + 1, words, cells})
+		text = unquote(strings.Map(narrow, text))
+		words := strings.FieldsFunc(text, isSeparator)
+		line := fileLine{i + 1, text, words, strings.Join(words, "")}
+		drawnWithHashes := isOnly(line.cells, "#.") && strings.Contains(line.cells, ".")
+		if strings.HasPrefix(line.cells, "#") && !drawnWithHashes {
+			f.comments = append(f.comments, line)
+		} else if line.cells != "" {
+			f.rows = append(f.rows, line)
 		}
 	}
-	return rows, nil
+	return f, nil
+}
+
+// unquote drops the double quotes round a cell. Those round more than one
+// become brackets, so that checkParting still sees the group.
+func unquote(text string) string {
+	parts := strings.Split(text, `"`)
+	if len(parts)%2 == 0 { // one is never closed
+		return text
+	}
+	for i := 1; i < len(parts); i += 2 {
+		if len(strings.TrimSpace(parts[i])) > 1 {
+			parts[i] = "(" + parts[i] + ")"
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// takeSizeLine takes the size line out of the rows, and with it a contest
+// file's closing "0 0", unless the grid needs that as its last row.
+func (f *boardFile) takeSizeLine() {
+	if len(f.rows) == 0 || !isSizeLine(f.rows[0], f.rows[1:]) {
+		return
+	}
+	f.sizeLine, f.rows = &f.rows[0], f.rows[1:]
+	if last := len(f.rows) - 1; last >= 0 && slices.Equal(f.rows[last].words, []string{"0", "0"}) {
+		if first := f.rows[0].cells; len(first) != 2 || !isOnly(first, digitCells) || !f.vouchesFor(f.rows) {
+			f.rows = f.rows[:last]
+		}
+	}
 }
 
 // isSizeLine tells "rows cols" from a first row such as "1 1", which is a row
 // only if it fits above the rest and does not give their size.
-func isSizeLine(first fileRow, rest []fileRow) bool {
+func isSizeLine(first fileLine, rest []fileLine) bool {
 	if !isTwoNumbers(first.words) {
 		return false
 	}
 	if len(rest) == 0 {
-		return len(first.cells) > 2 || !isOnly(first.cells, "01")
+		return len(first.cells) > 2 || !isOnly(first.cells, digitCells)
 	}
 	next := rest[0].cells
-	fits := isOnly(first.cells+next, "01") && len(first.cells) == len(next)
-	return !fits || givesSize(first, len(rest), len(next))
+	fits := isOnly(first.cells+next, digitCells) && len(first.cells) == len(next)
+	return !fits || first.says(len(rest), len(next))
 }
 
-func givesSize(sizeLine fileRow, rows, cols int) bool {
-	return toNumber(sizeLine.words[0]) == rows && toNumber(sizeLine.words[1]) == cols
+func (l fileLine) says(first, second int) bool {
+	return toNumber(l.words[0]) == first && toNumber(l.words[1]) == second
 }
 
-func parseRows(rows []fileRow) (game, error) {
-	if len(rows) == 0 {
-		return game{}, errors.New("no rows")
+// vouchesFor reports whether there is a size line that agrees with these rows,
+// either way round. If so, no row has been lost or run into another.
+func (f *boardFile) vouchesFor(rows []fileLine) bool {
+	if f.sizeLine == nil || len(rows) == 0 {
+		return false
 	}
+	height, width := len(rows), len(rows[0].cells)
+	return f.sizeLine.says(height, width) || f.sizeLine.says(width, height)
+}
+
+func parseRows(rows []fileLine) (game, error) {
 	g := newGame(size{rows: len(rows), cols: len(rows[0].cells)})
 	g.fromFile = true
 	for i, row := range rows {
 		if err := checkRow(i+1, row.cells, rows[0].cells); err != nil {
-			return game{}, atLine(row.line, err)
+			return game{}, atLine(row.number, err)
 		}
 		for j, symbol := range row.cells {
 			if strings.ContainsRune("*Xx1", symbol) {
@@ -348,18 +408,150 @@ func parseRows(rows []fileRow) (game, error) {
 
 // checkRow says why cells cannot be row x of a board, given its first row.
 func checkRow(x int, cells, first string) error {
-	for _, symbol := range cells {
-		if !strings.ContainsRune("*Xx.10", symbol) {
-			return fmt.Errorf(`unknown symbol %s: use "*" and ".", or "1" and "0"`, quote(string(symbol)))
-		}
+	if cells[0] == '#' {
+		return errMayBeRow
 	}
-	if !isOnly(first+cells, "*Xx.") && !isOnly(first+cells, "10") {
+	if symbol := unknownSymbol(cells); symbol != "" {
+		return fmt.Errorf(`unknown symbol %q: use "*" and ".", or "1" and "0"`, symbol)
+	}
+	if !isOnly(first+cells, starCells) && !isOnly(first+cells, digitCells) {
 		return errors.New(`both alphabets at once: use "*" and ".", or "1" and "0"`)
 	}
 	if len(cells) != len(first) {
 		return fmt.Errorf("rows of unequal length: %d here, %d in the first", len(cells), len(first))
 	}
 	return checkSize(size{rows: x, cols: len(cells)})
+}
+
+// unknownSymbol returns the first that is no cell, or "".
+func unknownSymbol(cells string) string {
+	for _, symbol := range cells {
+		if !strings.ContainsRune(starCells+digitCells, symbol) {
+			return string(symbol)
+		}
+	}
+	return ""
+}
+
+// checkTitle does not skip a title, because it could be a mistyped row.
+func (f *boardFile) checkTitle() error {
+	first := f.rows[0]
+	symbol := unknownSymbol(first.cells)
+	if symbol == "" || symbol == "#" || areNumbers(first.words) {
+		return nil
+	}
+	return atLine(first.number, fmt.Errorf(`%s is not a row, as %q is no cell: if it is a title or heading, "#" in front makes it a comment`, quote(first.text), symbol))
+}
+
+var errSecondBoard = errors.New("a second board starts here: a file holds only one")
+
+// checkSecondDump finds the comment that heads a -dump in among the rows.
+func (f *boardFile) checkSecondDump() error {
+	for _, c := range f.comments {
+		amongRows := f.rows[0].number < c.number && c.number < f.rows[len(f.rows)-1].number
+		if amongRows && strings.HasPrefix(c.cells, "#seed=") && strings.Contains(c.cells, "libc=") {
+			return atLine(c.number, errSecondBoard)
+		}
+	}
+	return nil
+}
+
+// checkSecondSize finds two numbers that give the width of the row under them.
+func (f *boardFile) checkSecondSize() error {
+	for i := 1; i+1 < len(f.rows); i++ {
+		line, next := f.rows[i], f.rows[i+1]
+		givesWidth := isTwoNumbers(line.words) && slices.Contains(line.words, strconv.Itoa(len(next.cells)))
+		mayBeCoordinates := isTwoNumbers(next.words) && !f.vouchesFor(f.rows[:i])
+		if givesWidth && unknownSymbol(next.cells) == "" && !mayBeCoordinates {
+			return atLine(line.number, errSecondBoard)
+		}
+	}
+	return nil
+}
+
+// checkNumbers finds a count, a start cell or coordinates. A line of digits
+// that is like the other rows is left to checkRow, as a mistyped one.
+func (f *boardFile) checkNumbers() error {
+	rowsOfWidth, hasStars := map[int]int{}, false
+	for _, row := range f.rows {
+		if unknownSymbol(row.cells) == "" {
+			rowsOfWidth[len(row.cells)]++
+		}
+		hasStars = hasStars || isOnly(row.cells, starCells)
+	}
+	for i, row := range f.rows {
+		asWide, isPair := rowsOfWidth[len(row.cells)], isTwoNumbers(row.words)
+		aboveGrid := i == 0 && f.vouchesFor(f.rows[1:])
+		stray := aboveGrid && isPair || (aboveGrid || hasStars) && asWide == 1
+		if !isOnly(row.cells, digitCells) {
+			stray = isPair || asWide == 0 || i == 0
+		}
+		if stray && areNumbers(row.words) {
+			return atLine(row.number, fmt.Errorf(`the numbers %s are not a row: give the grid itself, with no count, start cell or coordinates ("#" makes a line a comment)`, quote(row.text)))
+		}
+	}
+	return nil
+}
+
+var errMayBeRow = errors.New(`this starts with "#" but may be a row: write a mine as "*" or "1", or start a comment with "# " and a word`)
+
+// checkComments refuses to skip what may be a row: one with "#" for its mines,
+// or one that starts with a spreadsheet's error.
+func (f *boardFile) checkComments(s size) error {
+	for _, c := range f.comments {
+		hashesAreMines := s.mines == 0 && isOnly(c.cells, "#0") && len(c.cells) == s.cols
+		if hashesAreMines || startsWithSpreadsheetError(c, f.rows[0]) {
+			return atLine(c.number, errMayBeRow)
+		}
+	}
+	return nil
+}
+
+// startsWithSpreadsheetError tells "#N/A,0,0" from "#Week 3,,".
+func startsWithSpreadsheetError(comment, row fileLine) bool {
+	afterHash, _ := utf8.DecodeRuneInString(comment.words[0][1:])
+	width := len(row.cells)
+	if width == 1 && comment.cells != strings.ToUpper(comment.cells) { // any comment fills one field
+		return false
+	}
+	return unicode.IsUpper(afterHash) && filledFields(comment.text) == width && filledFields(row.text) == width
+}
+
+func filledFields(text string) int {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
+	return len(slices.DeleteFunc(fields, func(field string) bool { return strings.TrimSpace(field) == "" }))
+}
+
+// checkParting finds decimal commas, and rows that share a line. One uneven
+// row among plain ones is only untidy.
+func (f *boardFile) checkParting() error {
+	for _, row := range f.rows {
+		if !isPartedTwoWays(row.text) {
+			return nil
+		}
+	}
+	return atLine(f.rows[0].number, errors.New("cells parted in two ways, as by decimal commas or several rows on a line: give one row a line, with one kind of separator"))
+}
+
+// isPartedTwoWays compares the gaps between cells, blanks and repeats aside.
+func isPartedTwoWays(text string) bool {
+	gaps, gap := map[string]bool{}, ""
+	for _, r := range strings.TrimFunc(text, isSeparator)[1:] {
+		if !isSeparator(r) {
+			gaps[gap], gap = true, ""
+		} else if !unicode.IsSpace(r) && !strings.ContainsRune(gap, r) {
+			gap += string(r)
+		}
+	}
+	return len(gaps) > 1
+}
+
+// checkSizeLine is for a grid that no size line vouches for.
+func (f *boardFile) checkSizeLine(s size) error {
+	if f.sizeLine == nil {
+		return nil
+	}
+	return atLine(f.sizeLine.number, fmt.Errorf("the size line says %s, but the grid is %d by %d", quote(strings.Join(f.sizeLine.words, " ")), s.rows, s.cols))
 }
 
 // isOnly reports whether text is one or more of these symbols, and no others.
