@@ -634,6 +634,13 @@ func TestFaults(t *testing.T) {
 		{[]string{"-dump"}, nil, full, 1, "disk full"},
 		{[]string{"-board", filepath.Join(dir, "missing.txt")}, nil, io.Discard, 1, "missing.txt"},
 		{[]string{"-board", dir}, nil, io.Discard, 1, dir},
+		{[]string{"-board", "b.txt\r"}, nil, io.Discard, 1, `"b.txt\r"`},
+		{[]string{"-seed", "42\r"}, nil, io.Discard, 2, `got "42\r"`},
+		{[]string{"-rows", " 9"}, nil, io.Discard, 2, `got " 9"`},
+		{[]string{"-level", "expert-and-then-a-good-deal-more\r"}, nil, io.Discard, 2, `got "expert-and-then-a-good-deal-more\r"`},
+		{[]string{"-quiet\r"}, nil, io.Discard, 2, `-quiet\r`},
+		{[]string{"-quiet=no\r"}, nil, io.Discard, 2, `value "no\r"`},
+		{[]string{"-quiet", "\r"}, nil, io.Discard, 2, `"\r"`},
 	} {
 		var stderr strings.Builder
 		code := run(test.args, testSystem(test.stdin, test.stdout, &stderr))

@@ -107,7 +107,7 @@ func parseNew(args []string) (command, error) {
 	case len(args) == 1:
 		s, err := parseLevel(args[0])
 		if err != nil {
-			return command{}, err
+			return command{}, fmt.Errorf("%w, got %s", err, quote(args[0]))
 		}
 		cmd.size, cmd.byName = &s, true
 	case isNumber(args[0]) && isTwoNumbers(args[1:]):
@@ -124,19 +124,19 @@ func parseLevel(name string) (size, error) {
 			return l.size, nil
 		}
 	}
-	return size{}, expected("beginner, intermediate or expert", name)
+	return size{}, errors.New("expected beginner, intermediate or expert")
 }
 
 func parseLibc(name string) (libc, error) {
 	if !slices.Contains(libcs, libc(name)) {
-		return "", expected("glibc, msvc or macos", name)
+		return "", errors.New("expected glibc, msvc or macos")
 	}
 	return libc(name), nil
 }
 
 func parseNumber(word string) (int, error) {
 	if !isNumber(word) {
-		return 0, expected("a whole number", word)
+		return 0, errors.New("expected a whole number")
 	}
 	return toNumber(word), nil
 }
@@ -144,7 +144,7 @@ func parseNumber(word string) (int, error) {
 func parseSeed(word string) (uint32, error) {
 	seed, err := strconv.ParseUint(word, 10, 32)
 	if err != nil {
-		return 0, expected("a whole number from 0 to 4294967295", word)
+		return 0, errors.New("expected a whole number from 0 to 4294967295")
 	}
 	return uint32(seed), nil
 }
@@ -213,6 +213,19 @@ func quote(text string) string {
 		return strconv.Quote(string(runes[:most])) + "..."
 	}
 	return strconv.Quote(string(runes))
+}
+
+// spellOut makes a stray CR, or any other control character, visible.
+func spellOut(text string) string {
+	visible := ""
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			visible += string(r)
+		} else {
+			visible += strings.Trim(strconv.QuoteRune(r), "'")
+		}
+	}
+	return visible
 }
 
 // A lineReader reads lines that end in LF, CRLF or CR. A bufio.Scanner would

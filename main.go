@@ -267,7 +267,7 @@ func (s *session) named() bool { return s.opts.seeded || s.game.fromFile }
 func loadBoard(path string) (game, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return game{}, err
+		return game{}, fmt.Errorf("cannot open %q: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxBoardBytes+1))
@@ -361,7 +361,7 @@ func defineFlags(opts *options) *flag.FlagSet {
 	flags.BoolVar(&opts.quiet, "quiet", false, "print only refusals, and each game's last board and result")
 	flags.BoolVar(&opts.strict, "strict", false, "stop at the first refused line, with exit code 1")
 	flags.BoolVar(&opts.dump, "dump", false, "print the board as a file for -board, and exit")
-	flags.BoolVar(&opts.answer, "answer", false, "print a shortest winning script, and exit")
+	flags.BoolVar(&opts.answer, "answer", false, "print a winning script, the shortest without chords, and exit")
 	flags.BoolVar(&opts.trace, "trace", false, "print each cell that openCell opens, indented by its depth")
 	flags.BoolVar(&opts.clear, "clear", false, "redraw the board in place instead of scrolling")
 	return flags
@@ -371,8 +371,10 @@ func defineFlags(opts *options) *flag.FlagSet {
 func parseFlags(args []string, showsColor bool) (options, error) {
 	opts := options{size: levels[0].size, libc: glibc, look: look{color: showsColor}}
 	flags := defineFlags(&opts)
-	if err := flags.Parse(args); err != nil {
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return opts, err
+	} else if err != nil { // it repeats an unknown flag as it came
+		return opts, errors.New(spellOut(err.Error()))
 	}
 	given := map[string]string{}
 	flags.Visit(func(f *flag.Flag) { given[f.Name] = f.Value.String() })
@@ -387,12 +389,12 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 			return opts, fmt.Errorf("-board cannot be used with -%s", name)
 		}
 		if err := opts.set(name, value); err != nil {
-			return opts, fmt.Errorf("-%s: %w", name, err)
+			return opts, fmt.Errorf("-%s: %w, got %q", name, err, value)
 		}
 	}
 	switch {
 	case flags.NArg() > 0:
-		return opts, fmt.Errorf(`stray argument %s: give a script with "<", or a board with -board`, quote(flags.Arg(0)))
+		return opts, fmt.Errorf(`stray argument %q: give a script with "<", or a board with -board`, flags.Arg(0))
 	case opts.dump && opts.answer:
 		return opts, errors.New("-dump cannot be used with -answer")
 	case opts.quiet && opts.trace, opts.quiet && opts.clear, opts.trace && opts.clear:
@@ -420,13 +422,13 @@ func (opts *options) set(name, value string) (err error) {
 	case "board":
 		opts.boardPath = value
 		if value == "" { // an unset shell variable must not mean a random board
-			err = expected("a file name", value)
+			err = errors.New("expected a file name")
 		}
 	case "color":
 		if value == "always" || value == "never" {
 			opts.color = value == "always"
 		} else if value != "auto" {
-			err = expected("auto, always or never", value)
+			err = errors.New("expected auto, always or never")
 		}
 	}
 	return err
