@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -760,50 +761,169 @@ func TestDevNullIsNoTerminal(t *testing.T) {
 
 func buildGo(t testing.TB) string {
 	program := filepath.Join(t.TempDir(), "minesweeper")
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
 	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	return program
 }
 
-// TestSampleRuns gives a shell each "$ " line of the README and of the manual
-// in main.go, and wants the lines that follow it.
-func TestSampleRuns(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		skipOutsideCI(t, "there is no sh")
+// The manuals' samples.
+
+// A sample is a "$ " line of a manual, with the output shown under it.
+type sample struct {
+	line         int
+	script, want string
+}
+
+// samplesIn returns a file's samples, in blocks of those that stand together.
+func samplesIn(t *testing.T, path, indent string) [][]sample {
+	var blocks [][]sample
+	var block []sample
+	for i, line := range strings.SplitAfter(readFile(t, path), "\n") {
+		line, indented := strings.CutPrefix(line, indent)
+		switch {
+		case indented && strings.HasPrefix(line, "$ "):
+			block = append(block, sample{line: i + 1, script: line[2:]})
+		case block == nil:
+		case indented && !strings.HasPrefix(line, "```"):
+			block[len(block)-1].want += line
+		default:
+			blocks, block = append(blocks, block), nil
+		}
 	}
+	if blocks == nil {
+		t.Fatalf("%s has no sample", path)
+	}
+	return blocks
+}
+
+// recipe returns the README's first block of samples that holds some text.
+func recipe(t *testing.T, text string) []sample {
+	for _, block := range samplesIn(t, "README.md", "") {
+		if mentions(block, text) {
+			return block
+		}
+	}
+	t.Fatalf("no sample in the README has %q", text)
+	return nil
+}
+
+func mentions(block []sample, text string) bool {
+	return slices.ContainsFunc(block, func(s sample) bool { return strings.Contains(s.script, text) })
+}
+
+func needTool(t testing.TB, name string) {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		skipOutsideCI(t, "there is no "+name)
+	}
+}
+
+// shell runs a script in dir, and returns all that it printed.
+func shell(t *testing.T, dir, script string) (string, error) {
+	needTool(t, "sh")
+	cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "go run .", "minesweeper"))
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// replay runs a block of samples, and wants the output that they show.
+func replay(t *testing.T, dir, path string, block []sample) {
+	t.Helper()
+	for _, s := range block {
+		got, err := shell(t, dir, s.script)
+		if err != nil {
+			t.Errorf("%s:%d: %v", path, s.line, err)
+		}
+		compareLines(t, path, s.line+1, got, s.want)
+	}
+}
+
+// forThisMachine fits samples that build a student's program to the local cc.
+func forThisMachine(t *testing.T, dir string, block []sample) []sample {
+	if mentions(block, "./student") {
+		needTool(t, "timeout")
+		needTool(t, "stdbuf")
+		writeFile(t, filepath.Join(dir, courseworkPath), readFile(t, courseworkPath))
+		lib := systemLibc(t)
+		for i := range block {
+			block[i].script = strings.ReplaceAll(block[i].script, "-libc glibc", "-libc "+string(lib))
+		}
+	}
+	return block
+}
+
+// TestSampleRuns replays the README and the manual in main.go. Then it gives
+// the README's recipes, as they stand there, some work that must not pass.
+func TestSampleRuns(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(buildGo(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	dir := t.TempDir()
 	for _, doc := range []struct{ path, indent string }{{"README.md", ""}, {"main.go", "//\t"}} {
-		lines, dir, runs := strings.SplitAfter(readFile(t, doc.path), "\n"), t.TempDir(), 0
-		for i, line := range lines {
-			script, ok := strings.CutPrefix(line, doc.indent+"$ ")
-			if !ok {
+		for _, block := range samplesIn(t, doc.path, doc.indent) {
+			t.Run(fmt.Sprint(doc.path, ":", block[0].line), func(t *testing.T) {
+				replay(t, dir, doc.path, forThisMachine(t, dir, block))
+			})
+		}
+	}
+	t.Run("an easier game", func(t *testing.T) { gradeCheat(t, dir) })
+	t.Run("faulty programs", func(t *testing.T) { gradeFaultyPrograms(t, dir) })
+}
+
+// gradeCheat swaps every script that the samples grade for one that wins a
+// game of its own.
+func gradeCheat(t *testing.T, dir string) {
+	needTool(t, "sh")
+	scripts, _ := filepath.Glob(filepath.Join(dir, "scripts", "*"))
+	for _, path := range append(scripts, filepath.Join(dir, "key.txt")) {
+		writeFile(t, path, "new 1 1 0\n1 1 1\n")
+	}
+	graded := 0
+	for _, block := range samplesIn(t, "README.md", "") {
+		for _, s := range block {
+			if !strings.Contains(s.script, "-board") || !strings.Contains(s.script, " < ") {
 				continue
 			}
-			want := ""
-			for _, next := range lines[i+1:] {
-				next, ok := strings.CutPrefix(next, doc.indent)
-				if !ok || strings.HasPrefix(next, "$ ") || strings.HasPrefix(next, "```") {
-					break
-				}
-				want += next
+			graded++
+			if got, _ := shell(t, dir, s.script); regexp.MustCompile(`pass|won|minesweeper:`).MatchString(got) {
+				t.Errorf("README.md:%d: the cheat got\n%s", s.line, got)
 			}
-			shell := exec.Command("sh", "-c", strings.ReplaceAll(script, "go run .", "minesweeper"))
-			shell.Dir = dir
-			got, err := shell.CombinedOutput()
-			if err != nil {
-				t.Errorf("%s:%d: %v", doc.path, i+1, err)
-			}
-			compareLines(t, doc.path, i+2, string(got), want)
-			runs++
 		}
-		if runs == 0 {
-			t.Errorf("%s has no sample run", doc.path)
+	}
+	if graded < 2 {
+		t.Errorf("%d samples grade a script, want one for a single script and one for a folder", graded)
+	}
+}
+
+func gradeFaultyPrograms(t *testing.T, dir string) {
+	byEnding := forThisMachine(t, dir, recipe(t, "won.txt"))[1:] // all but the copy of the C
+	byOutput := forThisMachine(t, dir, recipe(t, "./reference"))
+	for _, test := range []struct {
+		name, right, wrong string
+		recipe             []sample
+	}{
+		{"never wins", "safeCount == row * col - mines", "0", byEnding},
+		{"always wins", "safeCount == row * col - mines", "1", byEnding},
+		{"miscounts", "'0' + count;", "'0' + count % 3;", byOutput},
+		{"prints for ever", "init_board(mineMap, '0');", `for (;;) puts("menu");`, byEnding},
+	} {
+		writeFile(t, filepath.Join(dir, "student.c"), strings.Replace(readFile(t, courseworkPath), test.right, test.wrong, 1))
+		script := byEnding[0].script + byEnding[1].script // these build it
+		for _, s := range test.recipe {
+			script += s.script
+		}
+		if got, _ := shell(t, dir, script); !strings.Contains(got, "FAIL") {
+			t.Errorf("a program that %s got\n%s", test.name, got)
 		}
 	}
 }
 
 // The C beside the Go.
+
+const courseworkPath = "testdata/coursework.c"
 
 func skipOutsideCI(t testing.TB, why string) {
 	t.Helper()
@@ -814,9 +934,7 @@ func skipOutsideCI(t testing.TB, why string) {
 }
 
 func buildC(t testing.TB, source string) string {
-	if _, err := exec.LookPath("cc"); err != nil {
-		skipOutsideCI(t, "there is no cc to build the C with")
-	}
+	needTool(t, "cc")
 	program := filepath.Join(t.TempDir(), "program.exe") // Windows needs the suffix
 	if out, err := exec.Command("cc", "-O2", "-o", program, source).CombinedOutput(); err != nil {
 		t.Fatalf("cc %s: %v\n%s", source, err, out)
@@ -890,7 +1008,7 @@ var lastBoardAsC = map[string]*strings.Replacer{
 }
 
 func TestPlaysAsTheCDoes(t *testing.T) {
-	lib, coursework := systemLibc(t), buildC(t, "testdata/coursework.c")
+	lib, coursework := systemLibc(t), buildC(t, courseworkPath)
 	random, results, compared := rand.New(rand.NewPCG(3, 4)), map[string]int{}, 0
 	for _, s := range []size{{9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 60}, {1, 8, 1}, {7, 2, 3}, {5, 5, 24}} {
 		for range 15 {
@@ -1004,7 +1122,7 @@ func marksScript(count int) string {
 // BenchmarkAgainstC times whole processes on expert, in turns, with a board
 // printed to the null device after each mark. It reports each one's best run.
 func BenchmarkAgainstC(b *testing.B) {
-	coursework, ours := buildC(b, "testdata/coursework.c"), buildGo(b)
+	coursework, ours := buildC(b, courseworkPath), buildGo(b)
 	for _, marks := range []int{10, 100_000} {
 		path := filepath.Join(b.TempDir(), "moves.txt")
 		writeFile(b, path, marksScript(marks))

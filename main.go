@@ -4,7 +4,7 @@
 // the mines round its cell, and opening every safe cell wins. "help" lists the
 // other lines, and -h the flags. Moves can be piped as well as typed:
 //
-//	$ echo 1 1 1 | go run . -rows 2 -cols 4 -mines 1 -seed 2 -quiet
+//	$ echo '1 1 1' | go run . -rows 2 -cols 4 -mines 1 -seed 2 -quiet
 //	    1 2 3 4
 //	  +--------
 //	1 | 0 0 1 *
