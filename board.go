@@ -1,5 +1,5 @@
-// The rules: first the coursework's functions, then a game made of them, and
-// last C's rand. Nothing here reads, prints or looks at the clock.
+// The rules, and what follows from them. Nothing here reads, prints or looks
+// at the clock.
 
 package main
 
@@ -17,6 +17,9 @@ const (
 // A grid is indexed [x][y], row then column, both from 1. Round the board in
 // play lies a sentinel ring: rows 0 and rows+1, columns 0 and cols+1.
 //
+//	mineMap   '1' a mine, '0' safe; the ring is always safe
+//	showMap   '*' hidden, '!' marked, '0' to '8' open; the ring looks hidden
+//
 // A C array decays to a pointer when it is passed. A Go array is a value and
 // is copied, so the functions below ask for the pointer themselves.
 type grid = [ROWS + 2][COLS + 2]byte
@@ -24,7 +27,8 @@ type grid = [ROWS + 2][COLS + 2]byte
 // A size says how much of the arrays is in play, and with how many mines.
 type size struct{ rows, cols, mines int }
 
-// initBoard fills an array, ring included.
+// initBoard stores fill in every cell of an array: all ROWS+2 rows and COLS+2
+// columns, so the ring too.
 func initBoard(board *grid, fill byte) {
 	for x := 0; x < ROWS+2; x++ {
 		for y := 0; y < COLS+2; y++ {
@@ -33,8 +37,11 @@ func initBoard(board *grid, fill byte) {
 	}
 }
 
-// setMine lays the mines. It draws the row and then the column, as the C does:
-// any other order would change the board that a seed means.
+// setMine lays s.mines mines on a mineMap that is all '0', by storing '1'.
+// random.rand() is C's rand(), already seeded. For each mine draw a row from 1
+// to s.rows and then a column from 1 to s.cols, each from the remainder of one
+// call. If that cell has a mine already, draw both again. Any other order would
+// change the board that a seed means.
 func setMine(mineMap *grid, s size, random *generator) {
 	for laid := 0; laid < s.mines; {
 		x := random.rand()%s.rows + 1
@@ -46,8 +53,9 @@ func setMine(mineMap *grid, s size, random *generator) {
 	}
 }
 
-// countMineNum counts the mines in the 3×3 block round a cell, itself included.
-// It needs no bounds check, because the ring is always there and always safe.
+// countMineNum returns how many of the eight cells round (x, y) are mines. It
+// is asked only about safe cells, so it may look at (x, y) itself or not. It
+// needs no bounds check, because the ring is always there and always safe.
 func countMineNum(mineMap *grid, x, y int) int {
 	count := 0
 	for i := x - 1; i <= x+1; i++ {
@@ -60,10 +68,17 @@ func countMineNum(mineMap *grid, x, y int) int {
 	return count
 }
 
-// openCell opens a hidden cell and reports whether it is a mine. A zero has no
-// mine next to it, so its neighbours are opened too, and so on outwards.
-// All those calls add to one count, which is why safeCount is a pointer.
-func openCell(mineMap, showMap *grid, s size, x, y int, safeCount *int, calls *trace) bool {
+// openCell opens (x, y), and returns true only if that is a mine.
+//
+// It changes nothing off the board, at a cell that is not '*' (a marked mine
+// gives false), or at a mine. Otherwise it shows the digit for the mines round
+// the cell and adds one to *safeCount. A zero has no mine next to it, so then
+// it opens each neighbour by calling itself, row by row from the top left. All
+// those calls add to one count, which is why safeCount is a pointer.
+//
+// For -trace, each cell that is shown calls calls.enter(x, y) before its
+// neighbours are opened and calls.leave() after, even if it opens none.
+func openCell(mineMap, showMap *grid, s size, x, y int, safeCount *int, calls *callLog) bool {
 	if !onBoard(s, x, y) || showMap[x][y] != '*' {
 		return false
 	}
@@ -85,21 +100,25 @@ func openCell(mineMap, showMap *grid, s size, x, y int, safeCount *int, calls *t
 	return false
 }
 
+// onBoard reports whether (x, y) is in play.
 func onBoard(s size, x, y int) bool {
 	return x >= 1 && x <= s.rows && y >= 1 && y <= s.cols
 }
 
-// checkWin reports whether every safe cell is open. Marks never win.
+// checkWin reports whether safeCount, the number of open cells, has reached
+// the number of cells that are not mines. Marks never win.
 func checkWin(s size, safeCount int) bool {
 	return safeCount == s.rows*s.cols-s.mines
 }
+
+// ---- A beginner may stop here. Next, a game made of those functions. ----
 
 // A game is the two arrays and their counts. It holds no pointers, so an
 // assignment copies all of it, and that is all that undo needs.
 type game struct {
 	size
-	mineMap    grid   // '1' mine, '0' safe
-	showMap    grid   // '*' hidden, '!' marked, '0' to '8' open
+	mineMap    grid
+	showMap    grid
 	safeCount  int    // cells open
 	marks      int    // marks now on the board
 	moves      int    // opens, marks and chords played
@@ -116,13 +135,6 @@ func newGame(s size) game {
 	return g
 }
 
-// deal lays the mines that the C program lays after srand(seed).
-func (g *game) deal(lib libc, seed uint32) {
-	g.seed = seed
-	initBoard(&g.mineMap, '0')
-	setMine(&g.mineMap, g.size, srand(lib, seed))
-}
-
 func (g *game) won() bool  { return checkWin(g.size, g.safeCount) }
 func (g *game) lost() bool { return g.hitX != 0 }
 func (g *game) over() bool { return g.won() || g.lost() }
@@ -131,9 +143,9 @@ func (g *game) over() bool { return g.won() || g.lost() }
 type action string
 
 const (
-	open  action = "1"
-	mark  action = "2"
-	chord action = "chord"
+	openAction  action = "1"
+	markAction  action = "2"
+	chordAction action = "chord"
 )
 
 type move struct {
@@ -149,42 +161,40 @@ func (g *game) checkMove(m move) error {
 	if !onBoard(g.size, m.x, m.y) {
 		return fmt.Errorf("off the board: rows are 1 to %d, columns 1 to %d", g.rows, g.cols)
 	}
-	if m.action == chord {
+	if m.action == chordAction {
 		return g.checkChord(m.x, m.y)
 	}
 	if isOpen(g.showMap[m.x][m.y]) {
 		return fmt.Errorf("row %d, column %d is already open", m.x, m.y)
 	}
-	if m.action == open && g.showMap[m.x][m.y] == '!' {
+	if m.action == openAction && g.showMap[m.x][m.y] == '!' {
 		return fmt.Errorf(`row %d, column %d is marked: "2 %[1]d %[2]d" takes the mark off`, m.x, m.y)
 	}
 	return nil
 }
 
-func isOpen(cell byte) bool { return cell != '*' && cell != '!' }
+func isOpen(symbol byte) bool { return symbol != '*' && symbol != '!' }
 
-// play makes a move that checkMove has allowed, and returns what it opened.
-func (g *game) play(m move) trace {
-	var calls trace
+// play makes a move that checkMove has allowed, and logs what it opened.
+func (g *game) play(m move, calls *callLog) {
 	g.moves++
 	switch m.action {
-	case open:
-		g.open(m.x, m.y, &calls)
-	case mark:
-		g.mark(m.x, m.y)
-	case chord:
-		g.chord(m.x, m.y, &calls)
+	case openAction:
+		g.openAt(m.x, m.y, calls)
+	case markAction:
+		g.toggleMark(m.x, m.y)
+	case chordAction:
+		g.openAround(m.x, m.y, calls)
 	}
-	return calls
 }
 
-func (g *game) open(x, y int, calls *trace) {
+func (g *game) openAt(x, y int, calls *callLog) {
 	if openCell(&g.mineMap, &g.showMap, g.size, x, y, &g.safeCount, calls) {
 		g.hitX, g.hitY = x, y
 	}
 }
 
-func (g *game) mark(x, y int) {
+func (g *game) toggleMark(x, y int) {
 	if g.showMap[x][y] == '*' {
 		g.showMap[x][y] = '!'
 		g.marks++
@@ -194,11 +204,11 @@ func (g *game) mark(x, y int) {
 	}
 }
 
-// chord opens the hidden cells round a number, stopping at a mine.
-func (g *game) chord(x, y int, calls *trace) {
+// openAround plays a chord, stopping at a mine.
+func (g *game) openAround(x, y int, calls *callLog) {
 	for i := x - 1; i <= x+1; i++ {
 		for j := y - 1; j <= y+1; j++ {
-			g.open(i, j, calls)
+			g.openAt(i, j, calls)
 			if g.lost() {
 				return
 			}
@@ -234,18 +244,6 @@ func (g *game) countShown(x, y int, symbol byte) int {
 	return count
 }
 
-// dealSafely deals again until (x, y) is a zero. Moving a mine would be
-// quicker, but then no seed would replay the game. A crowded board may have
-// no zero, so in the end any safe cell will do.
-func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
-	for deals := 1; deals < 1000 && countMineNum(&g.mineMap, x, y) != 0; deals++ {
-		g.deal(lib, freshSeed())
-	}
-	for g.mineMap[x][y] == '1' {
-		g.deal(lib, freshSeed())
-	}
-}
-
 // answer returns the fewest opens that win: one for each patch of zeros, then
 // one for each number that no patch has opened. It plays on a copy of g.
 func answer(g game) []move {
@@ -253,10 +251,10 @@ func answer(g game) []move {
 	for _, zerosOnly := range []bool{true, false} {
 		for x := 1; x <= g.rows; x++ {
 			for y := 1; y <= g.cols; y++ {
-				wanted := !zerosOnly || countMineNum(&g.mineMap, x, y) == 0
-				if wanted && g.mineMap[x][y] == '0' && g.showMap[x][y] == '*' {
-					moves = append(moves, move{open, x, y})
-					g.play(move{open, x, y})
+				safeAndHidden := g.mineMap[x][y] == '0' && g.showMap[x][y] == '*'
+				if safeAndHidden && (!zerosOnly || g.opensOnZero(x, y)) {
+					moves = append(moves, move{openAction, x, y})
+					g.openAt(x, y, nil)
 				}
 			}
 		}
@@ -264,20 +262,29 @@ func answer(g game) []move {
 	return moves
 }
 
-// A trace lists the cells that openCell opened, and how deep each call was.
-type trace struct {
-	steps []step
-	depth int
+// A callLog lists the cells that openCell opened, and how deep each call was.
+// A nil one keeps nothing.
+type callLog struct {
+	opened []call
+	depth  int
 }
 
-type step struct{ x, y, depth int }
+type call struct{ x, y, depth int }
 
-func (t *trace) enter(x, y int) {
-	t.steps = append(t.steps, step{x, y, t.depth})
-	t.depth++
+func (c *callLog) enter(x, y int) {
+	if c != nil {
+		c.opened = append(c.opened, call{x, y, c.depth})
+		c.depth++
+	}
 }
 
-func (t *trace) leave() { t.depth-- }
+func (c *callLog) leave() {
+	if c != nil {
+		c.depth--
+	}
+}
+
+// ---- Levels and sizes. ----
 
 type level struct {
 	name string
@@ -313,6 +320,34 @@ func checkSize(s size) error {
 	}
 	return nil
 }
+
+// ---- Dealing. ----
+
+// deal lays the mines that the C program lays after srand(seed).
+func (g *game) deal(lib libc, seed uint32) {
+	g.seed = seed
+	initBoard(&g.mineMap, '0')
+	setMine(&g.mineMap, g.size, srand(lib, seed))
+}
+
+// opensOnZero reports whether (x, y) has no mine on it or next to it.
+func (g *game) opensOnZero(x, y int) bool {
+	return g.mineMap[x][y] == '0' && countMineNum(&g.mineMap, x, y) == 0
+}
+
+// dealSafely deals again until (x, y) is a zero. Moving a mine would be
+// quicker, but then no seed would replay the game. A crowded board may have
+// no zero, so in the end any safe cell will do.
+func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
+	for deals := 1; deals < 1000 && !g.opensOnZero(x, y); deals++ {
+		g.deal(lib, freshSeed())
+	}
+	for g.mineMap[x][y] == '1' {
+		g.deal(lib, freshSeed())
+	}
+}
+
+// ---- C's rand. ----
 
 // A libc is a C library. Each has its own rand, so the same seed lays
 // different mines on Linux, Windows and macOS.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"runtime"
 	"runtime/debug"
@@ -86,7 +87,7 @@ func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
 
 func TestPitfall3CountStoredWithoutZero(t *testing.T) {
 	g := drawn(".*")
-	g.play(move{open, 1, 1})
+	g.play(move{openAction, 1, 1}, nil)
 	if got := g.showMap[1][1]; got <= 8 {
 		t.Errorf("openCell stored the byte %d, which is no digit: showMap holds characters, so store '0' + count", got)
 	}
@@ -97,7 +98,7 @@ func TestPitfall4RecursingBeforeShowing(t *testing.T) {
 	if os.Getenv("RISK_OVERFLOW") != "" {
 		debug.SetMaxStack(1 << 20)
 		g := drawn("..")
-		g.play(move{open, 1, 1})
+		g.play(move{openAction, 1, 1}, nil)
 		return
 	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=30s") // or an endless loop outlives us
@@ -116,7 +117,7 @@ func TestPitfall5NumberForCharacter(t *testing.T) {
 	if countMineNum(&g.mineMap, 2, 2) == 0 {
 		t.Error("countMineNum found none of 8 mines: " + why)
 	}
-	if g.play(move{open, 1, 1}); !g.lost() {
+	if g.play(move{openAction, 1, 1}, nil); !g.lost() {
 		t.Error("openCell opened a mine as if it were safe: " + why)
 	}
 	if g = dealt(size{3, 3, 8}, glibc, 1); bytes.Contains(flatten(&g.mineMap), []byte{1}) {
@@ -217,10 +218,13 @@ func TestMoves(t *testing.T) {
 		lines := strings.Split(test.moves, "/")
 		for _, line := range lines {
 			cmd, err := parseLine(line)
-			if err := errors.Join(err, g.checkMove(cmd.move)); err != nil {
+			if err == nil {
+				err = g.checkMove(cmd.moves[0])
+			}
+			if err != nil {
 				t.Fatalf("%s: %s was refused: %v", test.name, line, err)
 			}
-			g.play(cmd.move)
+			g.play(cmd.moves[0], nil)
 			checkInvariants(t, &g)
 		}
 		state := "playing"
@@ -247,7 +251,7 @@ func TestAnswerWinsAtEverySize(t *testing.T) {
 				if err := g.checkMove(m); err != nil {
 					t.Fatalf("%s %v: the answer's %v was refused: %v", lib, s, m, err)
 				}
-				g.play(m)
+				g.play(m, nil)
 			}
 			checkInvariants(t, &g)
 			if !g.won() {
@@ -266,7 +270,7 @@ func fewestOpens(g game, known map[grid]int) int {
 		fewest := g.rows * g.cols
 		for _, m := range everyOpen(g.size) {
 			if next := g; g.mineMap[m.x][m.y] == '0' && g.checkMove(m) == nil {
-				next.play(m)
+				next.play(m, nil)
 				fewest = min(fewest, 1+fewestOpens(next, known))
 			}
 		}
@@ -279,7 +283,7 @@ func everyOpen(s size) []move {
 	var moves []move
 	for x := 1; x <= s.rows; x++ {
 		for y := 1; y <= s.cols; y++ {
-			moves = append(moves, move{open, x, y})
+			moves = append(moves, move{openAction, x, y})
 		}
 	}
 	return moves
@@ -350,7 +354,7 @@ func TestDealSafely(t *testing.T) {
 			if dealt(test.size, lib, g.seed) != g {
 				t.Errorf("%s %v: seed %d does not replay the deal", lib, test.size, g.seed)
 			}
-			if g.play(move{open, test.x, test.y}); g.showMap[test.x][test.y] != test.want {
+			if g.play(move{openAction, test.x, test.y}, nil); g.showMap[test.x][test.y] != test.want {
 				t.Errorf("%s %v: the first open shows %c, want %c", lib, test.size, g.showMap[test.x][test.y], test.want)
 			}
 		}
@@ -396,12 +400,12 @@ func TestFloodAgainstBreadthFirst(t *testing.T) {
 		s.mines = random.IntN(s.rows*s.cols/5 + 1)
 		g := dealt(s, glibc, random.Uint32())
 		for range random.IntN(s.rows*s.cols/4 + 1) {
-			g.play(move{mark, 1 + random.IntN(s.rows), 1 + random.IntN(s.cols)})
+			g.play(move{markAction, 1 + random.IntN(s.rows), 1 + random.IntN(s.cols)}, nil)
 		}
 		for range 10 {
 			x, y, want := 1+random.IntN(s.rows), 1+random.IntN(s.cols), g
 			wantHit := openBreadthFirst(&want.mineMap, &want.showMap, s, x, y, &want.safeCount)
-			hit := openCell(&g.mineMap, &g.showMap, s, x, y, &g.safeCount, &trace{})
+			hit := openCell(&g.mineMap, &g.showMap, s, x, y, &g.safeCount, nil)
 			if hit != wantHit || g != want {
 				t.Fatalf("%v seed %d: openCell(%d, %d) = %v and shows\n%s\nbreadth first gives %v and\n%s",
 					s, g.seed, x, y, hit, shown(&g.showMap, s), wantHit, shown(&want.showMap, s))
@@ -992,7 +996,7 @@ func randomScript(random *rand.Rand, g game) string {
 		moves = slices.DeleteFunc(moves, func(m move) bool { return g.mineMap[m.x][m.y] == '1' })
 	}
 	for range random.IntN(2) * 12 {
-		moves = append(moves, move{[]action{mark, mark, mark, "3"}[random.IntN(4)], random.IntN(g.rows + 2), random.IntN(g.cols + 2)})
+		moves = append(moves, move{[]action{markAction, markAction, markAction, "3"}[random.IntN(4)], random.IntN(g.rows + 2), random.IntN(g.cols + 2)})
 	}
 	random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
 	return formatScript(moves)
@@ -1048,23 +1052,24 @@ func FuzzLine(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		s := session{sys: testSystem(nil, nil, nil), opts: options{libc: glibc, seeded: true}}
+		s := newSession(testSystem(nil, nil, nil), options{libc: glibc, seeded: true}, nil)
 		s.begin(dealt(levels[0].size, glibc, 42), "")
-		s.play(move{mark, 2, 2})
-		s.play(move{open, 5, 5})
-		before, printed := s.round, s.screen.reply.Len()
+		if err := errors.Join(s.handleInput("2 2 2"), s.handleInput("1 5 5")); err != nil {
+			t.Fatal(err)
+		}
+		before, printed := s.round, len(s.screen.reply)
 		if err := s.handleInput(line); err != nil {
 			checkMessage(t, err)
-			if s.round != before || s.opts.seed != 0 || s.quitting || s.screen.reply.Len() != printed {
+			if s.round != before || s.nextSeed != 0 || s.quitting || len(s.screen.reply) != printed {
 				t.Errorf("%q was refused, but changed something", line)
 			}
 			return
 		}
 		checkInvariants(t, &s.game)
 		cmd, _ := parseLine(line)
-		again, err := parseLine(formatCommand(cmd))
-		if err != nil || again.move != cmd.move || formatCommand(again) != formatCommand(cmd) {
-			t.Errorf("%q is echoed as %q, which reads differently: %v", line, formatCommand(cmd), err)
+		echo := string(appendCommand(nil, cmd))
+		if again, err := parseLine(echo); err != nil || !reflect.DeepEqual(again, cmd) {
+			t.Errorf("%q is echoed as %q, which reads differently: %v", line, echo, err)
 		}
 	})
 }
@@ -1091,14 +1096,13 @@ func FuzzBoardFile(f *testing.F) {
 
 // The benchmarks.
 
-// BenchmarkFlood opens an empty 30 by 30 board. The recursion keeps its trace,
-// as it does in play.
+// BenchmarkFlood opens an empty 30 by 30 board.
 func BenchmarkFlood(b *testing.B) {
 	empty := newGame(size{ROWS, COLS, 0})
 	b.Run("recursive", func(b *testing.B) {
 		for range b.N {
 			g := empty
-			openCell(&g.mineMap, &g.showMap, g.size, 1, 1, &g.safeCount, &trace{})
+			openCell(&g.mineMap, &g.showMap, g.size, 1, 1, &g.safeCount, nil)
 		}
 	})
 	b.Run("breadth-first", func(b *testing.B) {

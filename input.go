@@ -1,5 +1,5 @@
-// Text into values: a line of input, a flag's value, a board file, the best
-// times. Whether a move is legal is not decided here.
+// Text into values: a line of input, a flag's value, a board file. Whether a
+// move is legal is not decided here.
 
 package main
 
@@ -9,99 +9,101 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
 
-const (
-	maxLineBytes  = 4096
-	maxBoardBytes = 64 * 1024
-	byteOrderMark = "\ufeff"
-	starCells     = "*Xx." // a board file's two alphabets
-	digitCells    = "10"
-)
-
-// The actions that are not moves.
-const (
-	blank   action = ""
-	undo    action = "undo"
-	restart action = "new"
-	help    action = "help"
-	quit    action = "quit"
-)
-
 // A command is one line of input, understood.
 type command struct {
-	move         // x and y are set for open, mark and chord only
-	size   *size // what "new" asks for; nil keeps the size
-	byName bool  // it asked by a level's name
+	action action
+	moves  []move // for open, mark and chord
+	size   *size  // what "new" asks for; nil keeps the size
+	byName bool   // it asked by a level's name
 }
 
-// parseLine understands all of a line or none of it.
+// parseLine turns a line such as "1 5 5" into a command. Where the C's sscanf
+// takes what it can, this understands all of a line or none of it.
 func parseLine(line string) (command, error) {
-	if len(line) > maxLineBytes {
-		return command{}, fmt.Errorf("longer than the limit of %d bytes", maxLineBytes)
-	}
-	line, _, _ = strings.Cut(strings.Map(narrow, line), "#")
-	if err := checkText(line); err != nil {
+	line, err := cleanLine(line)
+	if err != nil {
 		return command{}, err
 	}
 	words := strings.FieldsFunc(line, isSeparator)
 	if len(words) == 0 {
-		return command{}, nil
+		return command{action: noAction}, nil
 	}
 	if isTwoNumbers(words) { // "5 5" could be half of "1 5 5", and a guess can lose the game
 		return command{}, errors.New(`a move needs its action first: "1 row col" opens, "2 row col" marks`)
 	}
-	act, args := parseAction(words[0]), words[1:]
-	switch act {
-	case open, mark, chord:
-		if !isTwoNumbers(args) {
-			return command{}, expected(`"`+string(act)+` row col", in whole numbers`, line)
-		}
-		return command{move: move{act, toNumber(args[0]), toNumber(args[1])}}, nil
-	case restart:
-		return parseNew(args)
-	case undo, help, quit:
-		if len(args) > 0 {
-			return command{}, expected(`"`+string(act)+`" alone`, line)
-		}
-		return command{move: move{action: act}}, nil
+	act := parseAction(words[0])
+	if act == openAction || act == markAction || act == chordAction {
+		return parseMoves(act, words, line)
 	}
-	return command{}, expected(`"1 row col", "2 row col" or "help"`, line)
+	return parseOther(act, words[1:], line)
 }
 
-// parseAction returns blank for a word that it does not know.
+// parseMoves reads the row and the column that follow an action.
+func parseMoves(act action, words []string, line string) (command, error) {
+	numbers := words[1:]
+	if !isTwoNumbers(numbers) {
+		return command{}, expected(`"`+string(act)+` row col", in whole numbers`, line)
+	}
+	return command{action: act, moves: []move{{act, toNumber(numbers[0]), toNumber(numbers[1])}}}, nil
+}
+
+// ---- A beginner may stop here. Next, the words that a line can hold. ----
+
+// The actions that are not moves.
+const (
+	noAction   action = ""
+	undoAction action = "undo"
+	newAction  action = "new"
+	helpAction action = "help"
+	quitAction action = "quit"
+)
+
+// parseAction returns noAction for a word that it does not know.
 func parseAction(word string) action {
 	if isNumber(word) {
 		word = strings.TrimLeft(word, "0")
 	}
 	switch strings.ToLower(word) {
 	case "1", "o", "open":
-		return open
+		return openAction
 	case "2", "m", "mark":
-		return mark
+		return markAction
 	case "c", "chord":
-		return chord
+		return chordAction
 	case "u", "undo":
-		return undo
+		return undoAction
 	case "n", "new":
-		return restart
+		return newAction
 	case "h", "help", "?":
-		return help
+		return helpAction
 	case "q", "quit", "exit":
-		return quit
+		return quitAction
 	}
-	return blank
+	return noAction
+}
+
+// parseOther reads a line that is not a move.
+func parseOther(act action, args []string, line string) (command, error) {
+	switch {
+	case act == noAction:
+		return command{}, expected(`"1 row col", "2 row col" or "help"`, line)
+	case act == newAction:
+		return parseNew(args)
+	case len(args) > 0:
+		return command{}, expected(`"`+string(act)+`" alone`, line)
+	}
+	return command{action: act}, nil
 }
 
 func parseNew(args []string) (command, error) {
-	cmd := command{move: move{action: restart}}
+	cmd := command{action: newAction}
 	switch {
 	case len(args) == 0:
 	case len(args) == 1:
@@ -179,6 +181,17 @@ func toNumber(word string) int {
 	return n
 }
 
+// ---- Characters. ----
+
+// cleanLine checks that a line is text of a fair length, and drops its comment.
+func cleanLine(line string) (string, error) {
+	if len(line) > maxLineBytes {
+		return "", fmt.Errorf("longer than the limit of %d bytes", maxLineBytes)
+	}
+	line, _, _ = strings.Cut(strings.Map(narrow, line), "#")
+	return line, checkText(line)
+}
+
 func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || r == ',' || r == ';' || r == '(' || r == ')' || r == '、'
 }
@@ -199,6 +212,17 @@ func checkText(text string) error {
 		return errors.New("not UTF-8 text: save the file as UTF-8")
 	}
 	return nil
+}
+
+// isOnly reports whether text is one or more of these symbols, and no others.
+func isOnly(text, symbols string) bool {
+	return text != "" && strings.TrimLeft(text, symbols) == ""
+}
+
+// ---- Saying what was wrong. ----
+
+func atLine(number int, err error) error {
+	return fmt.Errorf("line %d: %w", number, err)
 }
 
 func expected(what, got string) error {
@@ -227,6 +251,13 @@ func spellOut(text string) string {
 	}
 	return visible
 }
+
+// ---- Line ends. ----
+
+const (
+	maxLineBytes  = 4096
+	byteOrderMark = "\ufeff"
+)
 
 // A lineReader reads lines that end in LF, CRLF or CR. A bufio.Scanner would
 // miss the CR, and give up at the first long line.
@@ -283,6 +314,14 @@ func splitLines(text string) []string {
 	text = strings.TrimPrefix(text, byteOrderMark)
 	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 }
+
+// ---- Board files. ----
+
+const (
+	maxBoardBytes = 64 * 1024
+	starCells     = "*Xx." // the two alphabets
+	digitCells    = "10"
+)
 
 // A fileLine is a line of a board file that is not blank.
 type fileLine struct {
@@ -446,6 +485,8 @@ func unknownSymbol(cells string) string {
 	return ""
 }
 
+// ---- What a board file may hold that is not one board. ----
+
 // checkTitle does not skip a title, because it could be a mistyped row.
 func (f *boardFile) checkTitle() error {
 	first := f.rows[0]
@@ -565,35 +606,4 @@ func (f *boardFile) checkSizeLine(s size) error {
 		return nil
 	}
 	return atLine(f.sizeLine.number, fmt.Errorf("the size line says %s, but the grid is %d by %d", quote(strings.Join(f.sizeLine.words, " ")), s.rows, s.cols))
-}
-
-// isOnly reports whether text is one or more of these symbols, and no others.
-func isOnly(text, symbols string) bool {
-	return text != "" && strings.TrimLeft(text, symbols) == ""
-}
-
-func atLine(number int, err error) error {
-	return fmt.Errorf("line %d: %w", number, err)
-}
-
-// noTime is the best time of a level never won. Any win beats it.
-const noTime = time.Duration(math.MaxInt64)
-
-// parseBestTime finds a level's best among lines such as
-// "expert 95.250s 2026-12-25". The date comes last, so a torn line lacks it
-// and is skipped like any other damage.
-func parseBestTime(text, level string) time.Duration {
-	best := noTime
-	for _, line := range splitLines(text) {
-		words := strings.Fields(line)
-		if len(words) != 3 || words[0] != level {
-			continue
-		}
-		took, tookErr := time.ParseDuration(words[1])
-		_, dateErr := time.Parse(time.DateOnly, words[2])
-		if tookErr == nil && dateErr == nil && took >= 0 {
-			best = min(best, took)
-		}
-	}
-	return best
 }

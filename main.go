@@ -23,6 +23,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -33,6 +34,178 @@ import (
 
 func main() {
 	os.Exit(run(os.Args[1:], realSystem()))
+}
+
+// loop reads a line, handles it and prints the reply, until there is no more
+// to play. A session holds what the C's main keeps in its variables.
+func (s *session) loop() error {
+	for !s.quitting {
+		s.sendReply()
+		if s.game.over() && !s.sys.typed {
+			break // a script ends with its game, as the C does
+		}
+		line, err := s.lines.readLine()
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		if err := s.handleInput(line); err != nil {
+			s.rejected++
+			if s.opts.strict {
+				return atLine(s.lines.number, err)
+			}
+			s.screen.printRefusal(atLine(s.lines.number, err))
+		}
+	}
+	return nil
+}
+
+// handleInput parses a line, checks it and plays it. If it returns an error,
+// nothing has changed.
+func (s *session) handleInput(line string) error {
+	cmd, err := parseLine(line)
+	if err != nil || cmd.action == noAction {
+		return err
+	}
+	if err := s.check(cmd); err != nil {
+		return err
+	}
+	s.screen.printEcho(cmd)
+	switch cmd.action {
+	case openAction, markAction, chordAction:
+		s.takeTurn(cmd.moves[0])
+	case undoAction:
+		s.takeBack()
+	case newAction:
+		s.abandon()
+		s.begin(s.nextGame(cmd.size), "")
+	case helpAction:
+		s.screen.printHelp()
+	case quitAction:
+		s.quitting = true
+	}
+	return nil
+}
+
+// ---- A beginner may stop here. Next, a round: one game, line by line. ----
+
+// A round is all that belongs to one game, so "new" replaces it whole.
+type round struct {
+	game     game
+	previous game          // before the last turn
+	helped   bool          // by undo
+	rejected int           // refused lines
+	started  time.Time     // at the first open; zero until then
+	elapsed  time.Duration // when the clock was last read
+	best     time.Duration // to beat, if the game is ranked
+}
+
+func (s *session) begin(g game, greeting string) {
+	s.round = round{game: g}
+	if s.ranked() {
+		s.best = s.sys.times.best(s.category())
+	}
+	s.screen.printTitle(g.size)
+	s.screen.say(greeting)
+	s.show()
+}
+
+// check says why a command may not be carried out, or returns nil.
+func (s *session) check(cmd command) error {
+	switch cmd.action {
+	case openAction, markAction, chordAction:
+		return s.game.checkMove(cmd.moves[0])
+	case undoAction:
+		if s.game.moves == s.previous.moves { // no move yet, or it was just taken back
+			return errors.New("nothing to undo: only the last move can be taken back, once")
+		}
+	case newAction:
+		if cmd.size != nil {
+			return checkSize(*cmd.size)
+		}
+	}
+	return nil
+}
+
+// takeTurn plays a move that check has allowed.
+func (s *session) takeTurn(m move) {
+	s.readClock()
+	if m.action == openAction && s.started.IsZero() {
+		s.prepareFirstOpen(m)
+	}
+	s.previous = s.game // after the deal: undo must not move the mines
+	var calls *callLog
+	if s.opts.trace {
+		calls = &callLog{}
+	}
+	s.game.play(m, calls)
+	s.screen.printTrace(&s.game, calls)
+	if s.game.over() {
+		s.finish(m)
+	} else {
+		s.show()
+	}
+}
+
+// prepareFirstOpen makes it safe, unless the board is named, and starts the clock.
+func (s *session) prepareFirstOpen(m move) {
+	if !s.named() {
+		s.game.dealSafely(m.x, m.y, s.opts.libc, s.sys.freshSeed)
+	}
+	s.started = s.sys.now()
+}
+
+func (s *session) readClock() {
+	if s.sys.typed && !s.started.IsZero() {
+		s.elapsed = s.sys.now().Sub(s.started)
+	}
+}
+
+func (s *session) takeBack() {
+	s.game, s.helped = s.previous, true
+	s.show()
+}
+
+// finish ends a game that its last move has won or lost.
+func (s *session) finish(last move) {
+	newBest := false
+	if s.game.won() && s.ranked() {
+		newBest = s.recordWin()
+	}
+	s.show()
+	s.screen.printEnding(&s.game, last, newBest)
+	s.screen.printResult(&s.game, s.rejected)
+}
+
+// abandon gives a game that is still going its result line.
+func (s *session) abandon() {
+	if !s.game.over() {
+		s.screen.printResult(&s.game, s.rejected)
+	}
+}
+
+func (s *session) show() {
+	clock := ""
+	if s.sys.typed {
+		clock = formatTime("time", s.elapsed) + s.formatBest()
+	}
+	s.screen.printGame(&s.game, clock)
+}
+
+// ---- A session: one run of the program, which may hold several rounds. ----
+
+type session struct {
+	round
+	sys      system
+	opts     options
+	lines    lineReader
+	out      *bufio.Writer
+	screen   screen
+	first    game   // as it began, for "new" on a board file
+	nextSeed uint32 // with -seed
+	quitting bool
 }
 
 // run is the whole program. It returns the exit code.
@@ -47,8 +220,7 @@ func run(args []string, sys system) int {
 		sys.report(err)
 		return 2
 	default:
-		s := session{sys: sys, opts: opts, out: out, screen: screen{look: opts.look, typed: sys.typed}}
-		err = s.start()
+		err = newSession(sys, opts, out).start()
 	}
 	// A bufio.Writer keeps its first error, so one check covers every print.
 	if err = cmp.Or(out.Flush(), err); err != nil {
@@ -58,130 +230,18 @@ func run(args []string, sys system) int {
 	return 0
 }
 
-// A session is one run of the program, which may hold several games.
-type session struct {
-	round
-	sys      system
-	opts     options
-	out      *bufio.Writer
-	screen   screen
-	first    game // as it began, for "new" on a board file
-	quitting bool
-	warned   bool // about the best-times file
-}
-
-// A round is all that belongs to one game, so "new" replaces it whole.
-type round struct {
-	game     game
-	previous game // before the last move
-	usedUndo bool
-	rejected int           // refused lines
-	started  time.Time     // at the first open; zero until then
-	elapsed  time.Duration // at the last move
-	best     time.Duration // for this level, if the game is ranked
-}
-
-// loop reads, parses and validates lines until there is no more to play.
-func (s *session) loop() error {
-	lines := lineReader{in: bufio.NewReader(flushingReader{s.sys.stdin, s.out})}
-	for !s.quitting {
-		s.screen.sendFrame(s.out)
-		if s.sys.typed {
-			s.prompt()
-		} else if s.game.over() {
-			break // a script ends with its game, as the C does
-		}
-		line, err := lines.readLine()
-		if err == io.EOF {
-			if s.sys.typed {
-				s.out.WriteString("\n") // Ctrl-D leaves the cursor after the prompt
-			}
-			break
-		}
-		if err != nil {
-			return err
-		}
-		if err := s.handleInput(line); err != nil {
-			s.rejected++
-			if s.opts.strict {
-				return atLine(lines.number, err)
-			}
-			s.screen.printRefusal(atLine(lines.number, err))
-		}
-	}
-	return nil
-}
-
-// handleInput parses a line, checks it and plays it. If it returns an error,
-// nothing has changed.
-func (s *session) handleInput(line string) error {
-	cmd, err := parseLine(line)
-	if err != nil || cmd.action == blank {
-		return err
-	}
-	if err := s.check(cmd); err != nil {
-		return err
-	}
-	s.screen.printEcho(cmd)
-	switch cmd.action {
-	case open, mark, chord:
-		s.play(cmd.move)
-	case undo:
-		s.game, s.usedUndo = s.previous, true
-		s.show()
-	case restart:
-		s.abandon()
-		s.begin(s.nextGame(cmd.size), "")
-	case help:
-		s.screen.printHelp()
-	case quit:
-		s.quitting = true
-	}
-	return nil
-}
-
-func (s *session) check(cmd command) error {
-	switch cmd.action {
-	case open, mark, chord:
-		return s.game.checkMove(cmd.move)
-	case undo:
-		if s.game.moves == s.previous.moves { // no move yet, or it was just taken back
-			return errors.New("nothing to undo: only the last move can be taken back, once")
-		}
-	case restart:
-		if cmd.size != nil {
-			return checkSize(*cmd.size)
-		}
-	}
-	return nil
-}
-
-// play makes a move that check has allowed, and prints what came of it.
-func (s *session) play(m move) {
-	if m.action == open && s.started.IsZero() { // the first open
-		if !s.named() {
-			s.game.dealSafely(m.x, m.y, s.opts.libc, s.sys.freshSeed)
-		}
-		s.started = s.sys.now()
-	}
-	s.previous = s.game // after the deal: undo must not move the mines
-	calls := s.game.play(m)
-	if s.sys.typed && !s.started.IsZero() {
-		s.elapsed = s.sys.now().Sub(s.started)
-	}
-	newBest := s.game.won() && s.ranked() && s.recordWin()
-	s.screen.printTrace(&s.game, calls)
-	s.show()
-	if s.game.over() {
-		s.screen.printEnding(&s.game, m, newBest)
-		s.screen.printResult(&s.game, s.rejected)
+func newSession(sys system, opts options, out *bufio.Writer) *session {
+	return &session{
+		sys: sys, opts: opts, out: out, nextSeed: opts.seed,
+		lines:  lineReader{in: bufio.NewReader(flushingReader{sys.stdin, out})},
+		screen: screen{look: opts.look, typed: sys.typed},
 	}
 }
 
 // start sets up the first board, and prints it or plays it as the flags ask.
 func (s *session) start() (err error) {
 	if s.opts.boardPath == "" {
-		s.first = s.deal(s.opts.size)
+		s.first = s.gameOfSize(s.opts.size)
 	} else if s.first, err = loadBoard(s.opts.boardPath); err != nil {
 		return err
 	}
@@ -192,47 +252,22 @@ func (s *session) start() (err error) {
 		s.out.WriteString(formatSeed(&s.first, s.opts.libc) + formatScript(answer(s.first)))
 	default:
 		s.begin(s.first, welcome)
-		err = s.loop()
+		if err = s.loop(); err == nil && s.sys.typed && !s.quitting {
+			s.screen.insist("\n") // the end of input leaves the cursor after the prompt
+		}
 		s.abandon()
 		s.screen.send(s.out)
 	}
 	return err
 }
 
-func (s *session) begin(g game, greeting string) {
-	s.round = round{game: g}
-	if s.ranked() {
-		s.best = parseBestTime(s.sys.times.read(), levelName(g.size))
+// sendReply prints the reply to the last line, and at a terminal the prompt.
+func (s *session) sendReply() {
+	s.screen.sendFrame(s.out)
+	if !s.sys.typed {
+		return
 	}
-	s.screen.beginGame(g.size)
-	s.screen.say(greeting)
-	s.show()
-}
-
-// abandon gives a game that is still going its result line.
-func (s *session) abandon() {
-	if !s.game.over() {
-		s.screen.printResult(&s.game, s.rejected)
-	}
-}
-
-func (s *session) show() {
-	clock := ""
-	if s.sys.typed {
-		clock = formatTime("time", s.elapsed)
-	}
-	if s.ranked() {
-		clock += formatTime("best", s.best)
-	}
-	s.screen.printGame(&s.game, clock)
-}
-
-func (s *session) prompt() {
-	if s.sys.times.err != nil && !s.warned { // held until now, so that -clear cannot draw over it
-		s.out.Flush()
-		s.sys.report(fmt.Errorf("warning: best times: %w", s.sys.times.err))
-		s.warned = true
-	}
+	s.warnAboutTimes() // after the frame, so that -clear cannot draw over it
 	if s.game.over() {
 		s.out.WriteString(offer)
 	}
@@ -242,19 +277,19 @@ func (s *session) prompt() {
 // nextGame returns the game that "new" asks for.
 func (s *session) nextGame(wanted *size) game {
 	if wanted != nil {
-		return s.deal(*wanted)
+		return s.gameOfSize(*wanted)
 	}
 	if s.game.fromFile {
 		return s.first
 	}
-	return s.deal(s.game.size)
+	return s.gameOfSize(s.game.size)
 }
 
-func (s *session) deal(wanted size) game {
+func (s *session) gameOfSize(wanted size) game {
 	g := newGame(wanted)
 	if s.opts.seeded {
-		g.deal(s.opts.libc, s.opts.seed)
-		s.opts.seed++
+		g.deal(s.opts.libc, s.nextSeed)
+		s.nextSeed++
 	} else {
 		g.deal(s.opts.libc, s.sys.freshSeed())
 	}
@@ -281,29 +316,55 @@ func loadBoard(path string) (game, error) {
 	return g, nil
 }
 
+// ---- Best times. ----
+
+// noTime is the best time of a level never won. Any win beats it.
+const noTime = time.Duration(math.MaxInt64)
+
 // ranked reports whether a win in this game would count for the best times.
 func (s *session) ranked() bool {
-	return s.sys.typed && !s.named() && !s.usedUndo && levelName(s.game.size) != ""
+	return s.sys.typed && !s.named() && !s.helped && levelName(s.game.size) != ""
+}
+
+// category names the games whose times this one is measured against.
+func (s *session) category() string {
+	return levelName(s.game.size)
 }
 
 // recordWin saves this game's time, and reports whether it is the best yet.
 func (s *session) recordWin() bool {
-	level, wins := levelName(s.game.size), s.sys.times.read()
-	line := formatWin(level, s.elapsed, s.sys.now())
-	if wins != "" && !strings.HasSuffix(wins, "\n") {
-		line = "\n" + line // a torn last line must not swallow this one
-	}
-	s.sys.times.add(line)
-	before := min(s.best, parseBestTime(wins, level))
+	before := min(s.best, s.sys.times.best(s.category())) // another window may have won since
+	s.sys.times.add(s.category(), s.elapsed, s.sys.now())
 	s.best = min(before, s.elapsed)
 	return s.elapsed < before
 }
 
-// A timesFile holds a line for each ranked win. Trouble with it must not cost
-// the game, so the first error is kept for a warning and play goes on.
+// formatBest returns the end of the status line.
+func (s *session) formatBest() string {
+	if !s.ranked() {
+		return ""
+	}
+	if s.best == noTime {
+		return "   best: none yet"
+	}
+	return formatTime("best", s.best)
+}
+
+func (s *session) warnAboutTimes() {
+	if times := &s.sys.times; times.err != nil && !times.warned {
+		s.out.Flush()
+		s.sys.report(fmt.Errorf("warning: best times: %w", times.err))
+		times.warned = true
+	}
+}
+
+// A timesFile holds a line such as "expert 95.250s 2026-12-25" for each ranked
+// win. Trouble with it must not cost the game, so the first error is kept for
+// a warning and play goes on.
 type timesFile struct {
-	path string
-	err  error
+	path   string
+	err    error
+	warned bool
 }
 
 func findTimesFile() timesFile {
@@ -322,9 +383,30 @@ func (f *timesFile) read() string {
 	return string(text)
 }
 
+// best skips damaged lines. The date comes last, so a torn line lacks it.
+func (f *timesFile) best(category string) time.Duration {
+	best := noTime
+	for _, line := range splitLines(f.read()) {
+		words := strings.Fields(line)
+		if len(words) != 3 || words[0] != category {
+			continue
+		}
+		took, tookErr := time.ParseDuration(words[1])
+		_, dateErr := time.Parse(time.DateOnly, words[2])
+		if tookErr == nil && dateErr == nil && took >= 0 {
+			best = min(best, took)
+		}
+	}
+	return best
+}
+
 // add appends in one write, so two games that end at once cannot mix their
 // lines, and no earlier record is ever at risk.
-func (f *timesFile) add(line string) {
+func (f *timesFile) add(category string, took time.Duration, day time.Time) {
+	line := fmt.Sprintf("%s %.3fs %s\n", category, took.Seconds(), day.Format(time.DateOnly))
+	if wins := f.read(); wins != "" && !strings.HasSuffix(wins, "\n") {
+		line = "\n" + line // a torn last line must not swallow this one
+	}
 	dirErr := os.MkdirAll(filepath.Dir(f.path), 0o755)
 	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err == nil {
@@ -334,12 +416,14 @@ func (f *timesFile) add(line string) {
 	f.err = cmp.Or(f.err, dirErr, err)
 }
 
-// options are the flags, checked.
+// ---- Flags. ----
+
+// options are the flags, checked. Nothing changes them once they are parsed.
 type options struct {
 	size      size
 	libc      libc
 	seeded    bool   // -seed was given
-	seed      uint32 // of the next game, if seeded
+	seed      uint32 // of the first game, if seeded
 	boardPath string // "" without -board
 
 	look
@@ -377,30 +461,55 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 		return opts, errors.New(spellOut(err.Error()))
 	}
 	given := map[string]string{}
-	flags.Visit(func(f *flag.Flag) { given[f.Name] = f.Value.String() })
-	// In this order, -board comes before all that it rules out, and -level
-	// before the sizes that override it.
-	for _, name := range []string{"color", "board", "level", "rows", "cols", "mines", "seed", "libc"} {
-		value, ok := given[name]
-		if !ok {
-			continue
+	flags.Visit(func(f *flag.Flag) {
+		if !isSwitchedOff(f) {
+			given[f.Name] = f.Value.String()
 		}
-		if opts.boardPath != "" {
-			return opts, fmt.Errorf("-board cannot be used with -%s", name)
-		}
-		if err := opts.set(name, value); err != nil {
-			return opts, fmt.Errorf("-%s: %w, got %q", name, err, value)
-		}
+	})
+	if err := checkConflicts(given); err != nil {
+		return opts, err
 	}
-	switch {
-	case flags.NArg() > 0:
+	if flags.NArg() > 0 {
 		return opts, fmt.Errorf(`stray argument %q: give a script with "<", or a board with -board`, flags.Arg(0))
-	case opts.dump && opts.answer:
-		return opts, errors.New("-dump cannot be used with -answer")
-	case opts.quiet && opts.trace, opts.quiet && opts.clear, opts.trace && opts.clear:
-		return opts, errors.New("only one of -quiet, -trace and -clear can be used")
+	}
+	// -level comes before the sizes that override it.
+	for _, name := range []string{"level", "rows", "cols", "mines", "seed", "libc", "board", "color"} {
+		if value, ok := given[name]; ok {
+			if err := opts.set(name, value); err != nil {
+				return opts, fmt.Errorf("-%s: %w, got %q", name, err, value)
+			}
+		}
 	}
 	return opts, checkSize(opts.size)
+}
+
+// isSwitchedOff reports whether a flag was given as, say, -quiet=false.
+func isSwitchedOff(f *flag.Flag) bool {
+	return f.DefValue == "false" && f.Value.String() == "false"
+}
+
+// conflicts lists the flags that defeat each other.
+var conflicts = []struct {
+	name     string
+	rulesOut []string
+}{
+	{"board", []string{"level", "rows", "cols", "mines", "seed", "libc"}},
+	{"dump", []string{"answer"}},
+	{"quiet", []string{"trace", "clear"}},
+	{"trace", []string{"clear"}},
+}
+
+func checkConflicts(given map[string]string) error {
+	for _, c := range conflicts {
+		for _, other := range c.rulesOut {
+			_, hasOne := given[c.name]
+			_, hasOther := given[other]
+			if hasOne && hasOther {
+				return fmt.Errorf("-%s cannot be used with -%s", c.name, other)
+			}
+		}
+	}
+	return nil
 }
 
 // set checks and stores the value of one flag.
@@ -440,6 +549,8 @@ func printUsage(out io.Writer) {
 	flags.SetOutput(out)
 	flags.PrintDefaults()
 }
+
+// ---- The terminal, and the rest of the world. ----
 
 // A system is the world outside the program. Tests supply their own.
 type system struct {

@@ -4,7 +4,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"strconv"
@@ -12,62 +11,120 @@ import (
 	"time"
 )
 
-// printBoard prints a board with its row and column numbers. Most moves change
-// one row, so the others are printed from the picture kept of the last board.
-func printBoard(out *bytes.Buffer, showMap *grid, last *picture) {
-	out.WriteString(last.heading)
-	for x := 1; x <= last.rows; x++ {
-		if showMap[x] != last.cells[x] { // unlike C's, Go's arrays can be compared and assigned
-			last.cells[x] = showMap[x]
-			last.drawRow(x)
+// printBoard appends a board to text, and returns the longer text. Nothing
+// goes to the screen from here: one write of many boards is far quicker than
+// the C's printf for each cell.
+//
+// The column numbers come first, from appendHeading. Then each row is its
+// number, " |", a space and the symbol for each cell, and "\n":
+//
+//	3 | 1 ! *
+//
+// With more than 9 rows, the numbers 1 to 9 have a space in front. With more
+// than 9 columns, a row ends with " | " and its number again, unpadded.
+// append(text, ' ') adds a byte, and append(text, strconv.Itoa(x)...) a string.
+func printBoard(text []byte, board *grid, s size) []byte {
+	text = appendHeading(text, s)
+	for x := 1; x <= s.rows; x++ {
+		number := strconv.Itoa(x)
+		if s.rows > 9 && x <= 9 {
+			text = append(text, ' ')
 		}
-		out.Write(last.lines[x])
-	}
-}
-
-// A picture is a board as text.
-type picture struct {
-	size
-	color   bool
-	heading string           // the column numbers and a rule
-	cells   grid             // what the lines show
-	lines   [ROWS + 1][]byte // one for each row
-}
-
-func newPicture(s size, color bool) picture {
-	margin := strings.Repeat(" ", len(strconv.Itoa(s.rows))+1)
-	tens, units := margin+" ", margin+" "
-	for y := 1; y <= s.cols; y++ {
-		digits := fmt.Sprintf("%2d", y)
-		tens += " " + digits[:1]
-		units += " " + digits[1:]
-	}
-	heading := units + "\n" + margin + "+" + strings.Repeat("--", s.cols) + "\n"
-	if s.cols > 9 {
-		heading = tens + "\n" + heading
-	}
-	return picture{size: s, color: color, heading: heading}
-}
-
-func (p *picture) drawRow(x int) {
-	line, number := p.lines[x][:0], strconv.Itoa(x)
-	if p.rows > 9 && x <= 9 {
-		line = append(line, ' ')
-	}
-	line = append(line, number...)
-	line = append(line, " |"...)
-	for _, symbol := range p.cells[x][1 : p.cols+1] {
-		if p.color && styles[symbol] != "" {
-			line = fmt.Appendf(line, " \x1b[%sm%c\x1b[0m", styles[symbol], symbol)
-		} else {
-			line = append(line, ' ', symbol)
+		text = append(text, number...)
+		text = append(text, " |"...)
+		for y := 1; y <= s.cols; y++ {
+			text = append(text, ' ', board[x][y])
 		}
+		if s.cols > 9 { // the eye loses its row on the way across
+			text = append(text, " | "...)
+			text = append(text, number...)
+		}
+		text = append(text, '\n')
 	}
-	if p.cols > 9 { // the eye loses its row on the way across
-		line = append(line, " | "...)
-		line = append(line, number...)
+	return text
+}
+
+// appendHeading appends the column numbers, tens above units, and a rule.
+func appendHeading(text []byte, s size) []byte {
+	const (
+		tens  = "                    1 1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2 3"
+		units = "  1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0"
+		rule  = "+------------------------------------------------------------"
+	)
+	lines, margin := []string{tens, units, rule}, "  "
+	if s.cols <= 9 {
+		lines = lines[1:]
 	}
-	p.lines[x] = append(line, '\n')
+	if s.rows > 9 {
+		margin = "   "
+	}
+	for _, line := range lines {
+		text = append(text, margin...)
+		text = append(text, line[:1+2*s.cols]...)
+		text = append(text, '\n')
+	}
+	return text
+}
+
+// ---- A beginner may stop here. Next, the reply to a line. ----
+
+// A look is the flags that change what is printed.
+type look struct{ quiet, trace, color, clear bool }
+
+// A screen gathers the reply to a line of input, until send passes it on.
+type screen struct {
+	look
+	typed bool // the input comes from a terminal
+	reply []byte
+	top   []byte // with -clear, the latest board: it heads every frame
+}
+
+// say prints text, unless -quiet.
+func (sc *screen) say(text string) {
+	if !sc.quiet {
+		sc.insist(text)
+	}
+}
+
+// insist prints text even with -quiet.
+func (sc *screen) insist(text string) {
+	sc.reply = append(sc.reply, text...)
+}
+
+// send passes the reply on, to follow the ones before it.
+func (sc *screen) send(out io.Writer) {
+	out.Write(sc.reply)
+	sc.reply = sc.reply[:0]
+}
+
+func (sc *screen) printTitle(s size) {
+	sc.say("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// printGame prints the board and its status line. The clock may be "".
+func (sc *screen) printGame(g *game, clock string) {
+	switch {
+	case sc.quiet:
+	case sc.clear:
+		sc.top = appendStatus(sc.appendView(sc.top[:0], g), g, clock)
+	default:
+		sc.reply = appendStatus(sc.appendView(sc.reply, g), g, clock)
+	}
+}
+
+// appendView appends the board as the player sees it.
+func (sc *screen) appendView(text []byte, g *game) []byte {
+	if sc.color {
+		return appendInColor(text, printBoard(nil, playersView(g), g.size))
+	}
+	return printBoard(text, playersView(g), g.size)
 }
 
 // playersView returns showMap, or once the game is over a copy with the mines in.
@@ -91,54 +148,19 @@ func playersView(g *game) *grid {
 	return &view
 }
 
-// A look is the flags that change what is printed.
-type look struct{ quiet, trace, color, clear bool }
-
-// A screen gathers the reply to a line of input, until send passes it on.
-type screen struct {
-	look
-	typed   bool // the input comes from a terminal
-	picture picture
-	reply   bytes.Buffer
-	top     bytes.Buffer // with -clear, the latest board: it heads every frame
+// appendStatus goes piece by piece, because fmt would slow a long script.
+func appendStatus(text []byte, g *game, clock string) []byte {
+	text = append(text, "mines left: "...)
+	text = strconv.AppendInt(text, int64(g.mines-g.marks), 10)
+	text = append(text, "   safe cells left: "...)
+	text = strconv.AppendInt(text, int64(g.rows*g.cols-g.mines-g.safeCount), 10)
+	text = append(text, clock...)
+	return append(text, '\n')
 }
 
-// say prints text, unless -quiet.
-func (sc *screen) say(text string) {
-	if !sc.quiet {
-		sc.reply.WriteString(text)
-	}
-}
-
-// beginGame starts a new picture, and prints the title.
-func (sc *screen) beginGame(s size) {
-	sc.picture = newPicture(s, sc.color)
-	sc.say("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// printGame prints the board and its status line. The clock may be "".
-func (sc *screen) printGame(g *game, clock string) {
-	if sc.quiet {
-		return
-	}
-	out := &sc.reply
-	if sc.clear {
-		out = &sc.top
-		out.Reset()
-	}
-	printBoard(out, playersView(g), &sc.picture)
-	out.WriteString("mines left: ") // piece by piece, because Fprintf slows a long script
-	out.WriteString(strconv.Itoa(g.mines - g.marks))
-	out.WriteString("   safe cells left: ")
-	out.WriteString(strconv.Itoa(g.rows*g.cols - g.mines - g.safeCount))
-	out.WriteString(clock + "\n")
+// formatTime returns one of the times on the status line.
+func formatTime(label string, t time.Duration) string {
+	return fmt.Sprintf("   %s: %.1fs", label, t.Seconds())
 }
 
 // printEnding says how the last move won or lost the game.
@@ -157,7 +179,7 @@ func (sc *screen) printEnding(g *game, last move, newBest bool) {
 // printResult prints the line that graders' scripts test. Its form is fixed.
 func (sc *screen) printResult(g *game, rejected int) {
 	if sc.quiet {
-		printBoard(&sc.reply, playersView(g), &sc.picture)
+		sc.reply = sc.appendView(sc.reply, g)
 	}
 	outcome := "unfinished"
 	if g.won() {
@@ -165,20 +187,34 @@ func (sc *screen) printResult(g *game, rejected int) {
 	} else if g.lost() {
 		outcome = "lost"
 	}
-	fmt.Fprintf(&sc.reply, "result: %s opened=%d marks=%d moves=%d rejected=%d", outcome, g.safeCount, g.marks, g.moves, rejected)
+	sc.reply = fmt.Appendf(sc.reply, "result: %s opened=%d marks=%d moves=%d rejected=%d", outcome, g.safeCount, g.marks, g.moves, rejected)
 	if !g.fromFile {
-		fmt.Fprintf(&sc.reply, " seed=%d", g.seed)
+		sc.reply = fmt.Appendf(sc.reply, " seed=%d", g.seed)
 	}
-	fmt.Fprintln(&sc.reply)
+	sc.insist("\n")
 }
 
 // printEcho repeats a line of a script, as a terminal does a typed one.
 func (sc *screen) printEcho(cmd command) {
-	if !sc.typed {
-		sc.say("\n> ")
-		sc.say(formatCommand(cmd))
-		sc.say("\n")
+	if !sc.typed && !sc.quiet {
+		sc.reply = append(appendCommand(append(sc.reply, "\n> "...), cmd), '\n')
 	}
+}
+
+// appendCommand appends a line's clean form.
+func appendCommand(text []byte, cmd command) []byte {
+	text = append(text, cmd.action...)
+	for _, m := range cmd.moves {
+		text = strconv.AppendInt(append(text, ' '), int64(m.x), 10)
+		text = strconv.AppendInt(append(text, ' '), int64(m.y), 10)
+	}
+	if cmd.byName {
+		return append(text, " "+levelName(*cmd.size)...)
+	}
+	if cmd.size != nil {
+		return fmt.Appendf(text, " %d %d %d", cmd.size.rows, cmd.size.cols, cmd.size.mines)
+	}
+	return text
 }
 
 func (sc *screen) printHelp() {
@@ -189,33 +225,17 @@ func (sc *screen) printHelp() {
 }
 
 func (sc *screen) printRefusal(err error) {
-	fmt.Fprintln(&sc.reply, err)
+	sc.insist(err.Error() + "\n")
 }
 
-func (sc *screen) printTrace(g *game, calls trace) {
-	if !sc.trace {
+// printTrace prints the calls that were logged, if -trace asked for any.
+func (sc *screen) printTrace(g *game, calls *callLog) {
+	if calls == nil {
 		return
 	}
-	for _, s := range calls.steps {
-		sc.say(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", s.depth), s.x, s.y, g.showMap[s.x][s.y]))
+	for _, c := range calls.opened {
+		sc.say(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", c.depth), c.x, c.y, g.showMap[c.x][c.y]))
 	}
-}
-
-// send passes the reply on, to follow the ones before it.
-func (sc *screen) send(out io.Writer) {
-	sc.reply.WriteTo(out)
-}
-
-// sendFrame is send, but with -clear it draws over the last frame. It erases
-// only what is left of that: to blank the screen first would flicker.
-func (sc *screen) sendFrame(out io.Writer) {
-	const cursorHome, eraseRight, eraseBelow = "\x1b[H", "\x1b[K", "\x1b[J"
-	if sc.clear && (sc.typed || sc.reply.Len() > 0) { // a script's blank line must not wipe a message
-		frame := strings.ReplaceAll(sc.top.String()+sc.reply.String(), "\n", eraseRight+"\n")
-		sc.reply.Reset()
-		sc.reply.WriteString(cursorHome + frame + eraseBelow)
-	}
-	sc.send(out)
 }
 
 // With the title, the expert board and the prompt, welcome fills 24 lines.
@@ -238,22 +258,7 @@ In play:     * hidden   ! marked   0 to 8 the mines round an open cell
 At the end:  X the mine you hit   @ a mine   ! a right mark   ? a wrong mark
 `
 
-// formatCommand returns a line's clean form.
-func formatCommand(cmd command) string {
-	switch {
-	case cmd.x != 0:
-		return formatMove(cmd.move)
-	case cmd.byName:
-		return "new " + levelName(*cmd.size)
-	case cmd.size != nil:
-		return fmt.Sprintf("new %d %d %d", cmd.size.rows, cmd.size.cols, cmd.size.mines)
-	}
-	return string(cmd.action)
-}
-
-func formatMove(m move) string {
-	return string(m.action) + " " + strconv.Itoa(m.x) + " " + strconv.Itoa(m.y)
-}
+// ---- What -dump and -answer print. ----
 
 // formatDump returns the mines as a board file.
 func formatDump(g *game) string {
@@ -267,7 +272,7 @@ func formatDump(g *game) string {
 func formatScript(moves []move) string {
 	text := ""
 	for _, m := range moves {
-		text += formatMove(m) + "\n"
+		text += fmt.Sprintln(m.action, m.x, m.y)
 	}
 	return text
 }
@@ -280,17 +285,25 @@ func formatSeed(g *game, lib libc) string {
 	return fmt.Sprintf("# seed=%d libc=%s rows=%d cols=%d mines=%d\n", g.seed, lib, g.rows, g.cols, g.mines)
 }
 
-// formatTime returns one of the times on the status line.
-func formatTime(label string, t time.Duration) string {
-	if t == noTime {
-		return "   " + label + ": none yet"
-	}
-	return fmt.Sprintf("   %s: %.1fs", label, t.Seconds())
-}
+// ---- Colour. ----
 
-// formatWin returns a line of the best-times file.
-func formatWin(level string, took time.Duration, day time.Time) string {
-	return fmt.Sprintf("%s %.3fs %s\n", level, took.Seconds(), day.Format(time.DateOnly))
+// appendInColor appends printBoard's text with a colour code round each symbol.
+// The symbols are what stands between a line's first bar and its second.
+func appendInColor(text, board []byte) []byte {
+	inCells := false
+	for _, b := range board {
+		if b == '|' || b == '\n' {
+			inCells = b == '|' && !inCells
+		}
+		if inCells && styles[b] != "" {
+			text = append(text, "\x1b["...)
+			text = append(text, styles[b]...)
+			text = append(append(text, 'm', b), "\x1b[0m"...)
+		} else {
+			text = append(text, b)
+		}
+	}
+	return text
 }
 
 // styles holds each symbol's ANSI colour code. The classic hues are taken from
@@ -308,4 +321,17 @@ var styles = [256]string{
 	'?': "38;5;231;48;5;127", // white on magenta
 	'X': "38;5;231;48;5;160", // white on red
 	'@': "1;38;5;163",        // bold magenta
+}
+
+// ---- Redrawing in place. ----
+
+// sendFrame is send, but with -clear it draws over the last frame. It erases
+// only what is left of that: to blank the screen first would flicker.
+func (sc *screen) sendFrame(out io.Writer) {
+	const cursorHome, eraseRight, eraseBelow = "\x1b[H", "\x1b[K", "\x1b[J"
+	if sc.clear && (sc.typed || len(sc.reply) > 0) { // a script's blank line must not wipe a message
+		frame := strings.ReplaceAll(string(sc.top)+string(sc.reply), "\n", eraseRight+"\n")
+		sc.reply = []byte(cursorHome + frame + eraseBelow)
+	}
+	sc.send(out)
 }
