@@ -31,7 +31,7 @@ func parseLine(line string) (command, error) {
 	if err != nil {
 		return command{}, err
 	}
-	words := strings.FieldsFunc(line, isSeparator)
+	words := splitWords(line)
 	if len(words) == 0 {
 		return command{action: noAction}, nil
 	}
@@ -188,8 +188,42 @@ func cleanLine(line string) (string, error) {
 	if len(line) > maxLineBytes {
 		return "", fmt.Errorf("longer than the limit of %d bytes", maxLineBytes)
 	}
+	if isDigitsAndSpaces(line) { // most lines are, and need no more work
+		return line, nil
+	}
 	line, _, _ = strings.Cut(strings.Map(narrow, line), "#")
 	return line, checkText(line)
+}
+
+func isDigitsAndSpaces(line string) bool {
+	for _, b := range []byte(line) {
+		if b != ' ' && (b < '0' || b > '9') {
+			return false
+		}
+	}
+	return true
+}
+
+// splitWords does what strings.FieldsFunc would. It is small enough to be
+// inlined, so the three words of a move cost no allocation.
+func splitWords(text string) []string {
+	return appendWords(make([]string, 0, 3), text)
+}
+
+func appendWords(words []string, text string) []string {
+	start := 0
+	for i, r := range text {
+		if (r < '0' || r > '9') && isSeparator(r) {
+			if i > start {
+				words = append(words, text[start:i])
+			}
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	if start < len(text) {
+		words = append(words, text[start:])
+	}
+	return words
 }
 
 func isSeparator(r rune) bool {
@@ -369,7 +403,7 @@ func sortLines(text string) (f boardFile, err error) {
 			return f, atLine(i+1, err)
 		}
 		text = unquote(strings.Map(narrow, text))
-		words := strings.FieldsFunc(text, isSeparator)
+		words := splitWords(text)
 		line := fileLine{i + 1, text, words, strings.Join(words, "")}
 		drawnWithHashes := isOnly(line.cells, "#.") && strings.Contains(line.cells, ".")
 		if strings.HasPrefix(line.cells, "#") && !drawnWithHashes {
