@@ -148,6 +148,8 @@ const (
 	chordAction action = "chord"
 )
 
+type cell struct{ x, y int }
+
 type move struct {
 	action action
 	x, y   int

@@ -1,10 +1,12 @@
-// The tests, in this order: the five pitfalls, the rules, what is read and
-// printed, the C beside the Go, the fuzz targets and the benchmarks.
+// The tests. The first checks the coursework's six functions, a step at a time.
+// Later sections have the rules, what is read and printed, the README, the
+// exercises, the C beside the Go, the fuzz targets and the benchmarks.
 
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -27,105 +29,647 @@ import (
 	"unicode"
 )
 
-// The five pitfalls. Each test is narrow, so that it names the right mistake.
+// ---- The six functions, a step each. ----
 
-// failAndStop skips the later tests, whose crash would bury the message.
-func failAndStop(t *testing.T, message string) {
-	t.Helper()
-	flag.Set("test.failfast", "true")
-	t.Error(message)
+// A step checks one function. Its check calls try before each case, and wrong
+// at the first fault. No check uses a function from a later step.
+type step struct {
+	function string
+	check    func()
 }
 
-func TestPitfall1OffByOne(t *testing.T) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			failAndStop(t, fmt.Sprint(cause, ": an array of ROWS+2 runs from 0 to ROWS+1"))
-		}
-	}()
-	var board grid
-	if initBoard(&board, '*'); bytes.Contains(flatten(&board), []byte{0}) {
-		t.Error("initBoard missed some cells: it must fill the ring too, from 0 to ROWS+1 and 0 to COLS+1")
+var steps = []step{
+	{"initBoard", checkInitBoard},
+	{"setMine", checkSetMine},
+	{"countMineNum", checkCountMineNum},
+	{"openCell", checkOpenCell},
+	{"checkWin", checkCheckWin},
+	{"printBoard", checkPrintBoard},
+}
+
+// A pitfall is one of the five mistakes that the coursework teaches.
+type pitfall string
+
+const (
+	noPitfall     pitfall = ""
+	offByOne      pitfall = "Pitfall 1: off-by-one at the edges."
+	unseeded      pitfall = "Pitfall 2: an unseeded generator."
+	doubledMine   pitfall = "Pitfall 2: two mines drawn on one cell."
+	bareCount     pitfall = "Pitfall 3: storing a count without adding '0'."
+	recursedFirst pitfall = "Pitfall 4: recursing before the cell is shown."
+	numberForChar pitfall = "Pitfall 5: comparing the number 1 with the character '1'."
+)
+
+// TestSteps names the first function that is unwritten or wrong. It is the
+// first test, and stops the others, which could only bury its message.
+func TestSteps(t *testing.T) {
+	if function := os.Getenv(stepVariable); function != "" {
+		runStepHere(function)
 	}
-	s := size{3, 4, 6}
-	for seed := range uint32(50) {
-		g := dealt(s, glibc, seed)
-		for x := range g.mineMap {
-			for y := range g.mineMap[x] {
-				if g.mineMap[x][y] == '1' && (x < 1 || x > 3 || y < 1 || y > 4) {
-					t.Fatalf("setMine laid a mine at (%d, %d), off a 3 by 4 board: rand()%%rows + 1 gives 1 to rows, but rand()%%(rows+1) gives 0 to rows", x, y)
-				}
+	for i, s := range steps {
+		if f := faultIn(s.function); f.text != "" {
+			flag.Set("test.failfast", "true")
+			t.Fatalf("Step %d of %d: %s", i+1, len(steps), f.text)
+		}
+	}
+}
+
+func checkInitBoard() {
+	for _, c := range []struct{ before, fill byte }{{0, '*'}, {'?', '0'}, {'1', '*'}, {'*', '.'}} {
+		try(fmt.Sprintf("initBoard(&board, %q) on an array full of %q", c.fill, c.before))
+		board, want := gridOf(c.before, ""), gridOf(c.fill, "")
+		initBoard(&board, c.fill)
+		missed := differences(&board, &want)
+		if len(missed) == 0 {
+			continue
+		}
+		atEdges := !slices.ContainsFunc(missed, func(c cell) bool { return min(c.x, c.y) > 0 && c.x < ROWS && c.y < COLS })
+		x, y := missed[0].x, missed[0].y
+		wrong(blame(offByOne, atEdges), fmt.Sprintf("board[%d][%d] = %q", x, y, board[x][y]), fmt.Sprintf("%q, from [0][0] to [ROWS+1][COLS+1]", c.fill))
+	}
+}
+
+// The first boards are square and have one mine, so that each fault has one cause.
+func checkSetMine() {
+	seen := map[cell]bool{}
+	for seed := range uint32(100) {
+		seen[minesLaid(size{3, 3, 1}, glibc, seed)[0]] = true
+	}
+	try("setMine with 3 rows, 3 columns and 1 mine, on 100 seeds")
+	if len(seen) == 1 {
+		wrong(noPitfall, "the same cell every time", "one chosen by random.rand()")
+	}
+	if len(seen) == 4 || len(seen) == 6 { // a whole row or column is out of reach
+		wrong(offByOne, fmt.Sprintf("mines in only %d of the 9 cells", len(seen)), "all: rand()%n + 1 gives 1 to n")
+	}
+	for _, s := range []size{{3, 3, 1}, {2, 2, 3}, {3, 3, 8}, {2, 4, 1}, {4, 2, 3}, {2, 3, 0}, {1, 1, 0}, {9, 9, 10}, {16, 30, 99}, {30, 30, 899}} {
+		for seed := range uint32(9) {
+			lib := libcs[seed%3]
+			got, want := minesLaid(s, lib, seed), minesDrawn(s, srand(lib, seed))
+			if !slices.Equal(got, want) {
+				wrong(noPitfall, fmt.Sprint("mines at ", got), fmt.Sprint("mines at ", want, ": draw the row, then the column, and both again if taken"))
 			}
 		}
 	}
-	for _, c := range []struct {
-		x, y int
-		want bool
-	}{{1, 1, true}, {1, 4, true}, {3, 1, true}, {3, 4, true}, {0, 1, false}, {1, 0, false}, {4, 4, false}, {3, 5, false}} {
-		if got := onBoard(s, c.x, c.y); got != c.want {
-			t.Errorf("onBoard(%d, %d) on a 3 by 4 board = %v, want %v: the board runs from 1 to rows and 1 to cols, both ends included", c.x, c.y, got, c.want)
+}
+
+// minesLaid runs setMine, and checks all but which cells it chose.
+func minesLaid(s size, lib libc, seed uint32) []cell {
+	peek := srand(lib, seed)
+	try(fmt.Sprintf("setMine with %d rows, %d columns and %s; rand() gives %d, %d, %d...", s.rows, s.cols, plural(s.mines, "mine"), peek.rand(), peek.rand(), peek.rand()))
+	mineMap, safe, random := gridOf('0', ""), gridOf('0', ""), srand(lib, seed)
+	setMine(&mineMap, s, random)
+	mines := differences(&mineMap, &safe)
+	for _, c := range mines {
+		if got := mineMap[c.x][c.y]; got != '1' {
+			wrong(blame(numberForChar, got == 1), fmt.Sprintf("the byte %d at %v", got, c), "the character '1', which is 49")
+		}
+		if min(c.x, c.y) < 1 || c.x > s.rows || c.y > s.cols {
+			inRing := s.rows == s.cols && c.x <= s.rows+1 && c.y <= s.cols+1
+			wrong(blame(offByOne, inRing), fmt.Sprint("a mine at ", c, ", off the board"), "row 1 to s.rows, column 1 to s.cols: rand()%n + 1 gives 1 to n")
 		}
 	}
-	g := drawn("***", "*.*", "***")
-	if got := countMineNum(&g.mineMap, 2, 2); got != 8 && got != 0 { // 0 is pitfall 5
-		t.Errorf("countMineNum found %d of 8 neighbours: its loops run from x-1 to x+1 and y-1 to y+1, both ends included", got)
+	if len(mines) > 0 && !drewFrom(random, srand(lib, seed)) {
+		wrong(unseeded, "mines that do not depend on the seed", "mines drawn with random.rand(): it is seeded already, so make no other")
+	}
+	if len(mines) != s.mines {
+		wrong(whyTooFew(s, len(mines)), plural(len(mines), "mine"), fmt.Sprint(s.mines, ": count a mine only if its cell was not '1' yet"))
+	}
+	return mines
+}
+
+// drewFrom reports whether used is where fresh will be after some draws.
+func drewFrom(used, fresh *generator) bool {
+	for range 100_000 {
+		if fresh.rand(); *fresh == *used {
+			return true
+		}
+	}
+	return false
+}
+
+// whyTooFew tells a setMine that never looks at a cell from one that looks for
+// the number 1, which would keep off a cell that holds it.
+func whyTooFew(s size, laid int) pitfall {
+	if s.mines < 2 || laid > s.mines {
+		return noPitfall
+	}
+	first := minesDrawn(size{3, 3, 1}, srand(glibc, 1))[0]
+	mineMap := gridOf('0', "")
+	mineMap[first.x][first.y] = 1
+	setMine(&mineMap, size{3, 3, 1}, srand(glibc, 1))
+	if mineMap[first.x][first.y] == 1 && bytes.Contains(flatten(&mineMap), []byte("1")) {
+		return numberForChar
+	}
+	return doubledMine
+}
+
+// minesDrawn returns the first cells that a generator names, in reading order.
+func minesDrawn(s size, random *generator) []cell {
+	named := map[cell]bool{}
+	for len(named) < s.mines {
+		named[cell{1 + random.rand()%s.rows, 1 + random.rand()%s.cols}] = true
+	}
+	return slices.DeleteFunc(everyCell(s), func(c cell) bool { return !named[c] })
+}
+
+func checkCountMineNum() {
+	count := func(at cell, symbol byte, mines ...cell) int {
+		try(fmt.Sprint("countMineNum at ", at, ", with mines at ", mines))
+		mineMap := gridOf('0', "")
+		for _, c := range mines {
+			mineMap[c.x][c.y] = symbol
+		}
+		before := mineMap
+		got := countMineNum(&mineMap, at.x, at.y)
+		if mineMap != before {
+			wrong(noPitfall, "a changed mineMap", "only a count")
+		}
+		return got
+	}
+	if got := count(cell{3, 3}, '1'); got != 0 {
+		wrong(noPitfall, fmt.Sprint(got), "0: return a plain number, and mind that a safe cell holds '0', which is 48")
+	}
+	if count(cell{3, 3}, '1', neighbours(cell{3, 3})...) == 0 {
+		looksForNumber := count(cell{3, 3}, 1, neighbours(cell{3, 3})...) > 0
+		wrong(blame(numberForChar, looksForNumber), "0", "8: a mine is the character '1', which is 49")
+	}
+	// Each cell beside (3, 3) comes before the corners: to miss one is to miss a side.
+	for i, mine := range []cell{{2, 3}, {3, 2}, {3, 4}, {4, 3}, {1, 3}, {3, 1}, {3, 5}, {5, 3}} {
+		if got, want := count(cell{3, 3}, '1', mine), 1-i/4; got != want {
+			wrong(blame(offByOne, got == 1-want), fmt.Sprint(got), fmt.Sprint(want, ": look from x-1 to x+1 and y-1 to y+1, both ends included"))
+		}
+	}
+	for i, at := range []cell{{3, 3}, {4, 9}, {20, 12}, {1, 1}, {2, 2}, {1, COLS}, {ROWS, 1}, {ROWS - 1, COLS - 1}, {ROWS, COLS}} {
+		round := neighbours(at)
+		for pattern := range 1 << len(round) {
+			if mines := chosen(round, pattern); count(at, '1', mines...) != len(mines) {
+				wrong(blame(offByOne, i > 2), fmt.Sprint(count(at, '1', mines...)), fmt.Sprint(len(mines)))
+			}
+		}
+		others := slices.DeleteFunc(everyCell(size{ROWS, COLS, 0}), func(c cell) bool { return c == at || slices.Contains(round, c) })
+		if got := count(at, '1', others...); got != 0 {
+			try(fmt.Sprint("countMineNum at ", at, ", with mines everywhere but there and next to it"))
+			wrong(noPitfall, fmt.Sprint(got), "0")
+		}
 	}
 }
 
+func checkOpenCell() {
+	checkOnBoard()
+	checkFlood()
+	checkCallLog()
+}
+
+func checkOnBoard() {
+	for c, want := range map[cell]bool{{1, 1}: true, {3, 4}: true, {0, 1}: false, {1, 0}: false, {4, 4}: false, {3, 5}: false} {
+		try(fmt.Sprint("its helper onBoard", c, " with 3 rows and 4 columns"))
+		if got := onBoard(size{3, 4, 0}, c.x, c.y); got != want {
+			wrong(offByOne, fmt.Sprint(got), fmt.Sprint(want))
+		}
+	}
+}
+
+// The first cases need no recursion, so that each fault has one cause.
+func checkFlood() {
+	for _, c := range []struct {
+		mines, shows string
+		x, y         int
+		tip          string
+	}{
+		{"01", "**", 1, 1, "show '0' + the count, add one to *safeCount, and stop at a number"},
+		{"01", "**", 1, 2, "at a mine, return true and change nothing"},
+		{"01", "1*", 1, 1, "leave an open cell alone"},
+		{"01", "!*", 1, 1, "leave a marked cell alone"},
+		{"01", "*!", 1, 2, "leave a marked cell alone, even a mine"},
+		{"010", "***", 1, 1, "only a zero opens its neighbours"},
+		{"111 101 111", "*** *** ***", 2, 2, "show '0' + the count"},
+		{"1", "*", 0, 1, offBoardTip}, {"1", "*", 1, 0, offBoardTip}, {"1", "*", 2, 1, offBoardTip}, {"1", "*", 1, 2, offBoardTip},
+		{"00", "**", 1, 1, floodTip}, {"00", "**", 1, 2, floodTip}, {"0 0", "* *", 1, 1, floodTip}, {"0 0", "* *", 2, 1, floodTip},
+		{"000 000 000", "*!* !*! *!*", 2, 2, "a zero opens all eight neighbours, the corners too"},
+		{"00010", "*****", 1, 1, "the flood goes on from each zero, and stops at a number"},
+		{"000", "*!*", 1, 1, "a mark stops the flood"},
+	} {
+		g := game{size: sizeOf(c.mines), mineMap: gridOf('0', c.mines), showMap: gridOf('*', c.shows), safeCount: strings.Count(c.shows, "1")}
+		checkOneOpen(g, c.x, c.y, c.tip)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 300 { // small ones first
+		g := game{size: size{rows: 1 + random.IntN(4+i/11%27), cols: 1 + random.IntN(4+i/11%27)}, mineMap: gridOf('0', ""), showMap: gridOf('*', "")}
+		if i%100 == 99 {
+			g.size = size{ROWS, COLS, 0}
+		}
+		for range random.IntN(g.rows*g.cols/5 + 1) {
+			g.mineMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = '1'
+			g.showMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = "!**"[i%3]
+		}
+		for range 5 {
+			g = checkOneOpen(g, 1+random.IntN(g.rows), 1+random.IntN(g.cols), floodTip)
+		}
+	}
+	checkOneOpen(game{size: size{ROWS, COLS, 0}, mineMap: gridOf('0', ""), showMap: gridOf('*', "")}, ROWS, COLS, floodTip)
+}
+
+const (
+	offBoardTip = "do nothing off the board, which onBoard can tell"
+	floodTip    = "a zero opens each hidden neighbour, and each cell shown adds one to *safeCount"
+)
+
+// checkOneOpen compares openCell with openBreadthFirst, and returns the game after.
+func checkOneOpen(before game, x, y int, tip string) game {
+	before.mines = strings.Count(shown(&before.mineMap, before.size), "1")
+	try(fmt.Sprintf("openCell at (%d, %d), with %s", x, y, describeArrays(&before)))
+	want, got := before, before
+	wantHit := onBoard(want.size, x, y) && openBreadthFirst(&want.mineMap, &want.showMap, want.size, x, y, &want.safeCount)
+	if want.safeCount > before.safeCount+1 {
+		tell(ifOverflow, string(recursedFirst))
+	}
+	hit := openCell(&got.mineMap, &got.showMap, got.size, x, y, &got.safeCount, &callLog{})
+	if hit == wantHit && got == want {
+		return got
+	}
+	outcome := func(hit bool, g *game) string {
+		return fmt.Sprintf("%v, safeCount %d, showMap %.40q", hit, g.safeCount, shown(&g.showMap, g.size))
+	}
+	came, wanted, blamed := outcome(hit, &got), outcome(wantHit, &want), noPitfall
+	if changed := differences(&got.showMap, &want.showMap); len(changed) > 0 {
+		c := changed[0]
+		came, wanted = fmt.Sprintf("%s, with %q at %v", came, got.showMap[c.x][c.y], c), fmt.Sprintf("%s, with %q there", wanted, want.showMap[c.x][c.y])
+		blamed = cmp.Or(blame(bareCount, got.showMap[c.x][c.y] == want.showMap[c.x][c.y]-'0'), blame(offByOne, !onBoard(got.size, c.x, c.y) && keepsOffFarCells()))
+	}
+	if wantHit && !hit {
+		probe := before
+		probe.mineMap[x][y] = 1
+		blamed = blame(numberForChar, openCell(&probe.mineMap, &probe.showMap, probe.size, x, y, &probe.safeCount, &callLog{}))
+	}
+	if got.mineMap != want.mineMap {
+		came, tip = came+", and a changed mineMap", "write only to showMap"
+	}
+	wrong(blamed, came, wanted+"\n      "+tip)
+	return got
+}
+
+// keepsOffFarCells tells a bounds check that is out by one from none at all.
+func keepsOffFarCells() bool {
+	mineMap, showMap, safeCount := gridOf('0', ""), gridOf('*', ""), 0
+	mineMap[5][6] = '1'
+	openCell(&mineMap, &showMap, size{1, 1, 0}, 5, 5, &safeCount, &callLog{})
+	return safeCount == 0
+}
+
+func describeArrays(g *game) string {
+	if g.rows*g.cols > 30 {
+		return fmt.Sprintf("%d rows, %d columns and %s", g.rows, g.cols, plural(g.mines, "mine"))
+	}
+	return fmt.Sprintf("mineMap %q, showMap %q (a space starts a row)", shown(&g.mineMap, g.size), shown(&g.showMap, g.size))
+}
+
+// checkCallLog is for a flood that is known to be right.
+func checkCallLog() {
+	for _, c := range []struct {
+		mines string
+		x, y  int
+		want  string // each call's cell, after a dot for each call that it is inside
+	}{
+		{"01", 1, 1, "11"},
+		{"01", 1, 2, ""},
+		{"00", 1, 1, "11 .12"},
+		{"0001 0001", 1, 1, "11 .12 ..13 ..21 ...22 ....23"},
+		{"11111 10001 10001 10001 11111", 3, 3, "33 .22 .23 .24 .32 .34 .42 .43 .44"},
+		{"000 000 000", 2, 2, "22 .11 ..12 ...13 ....23 .....32 ......21 .......31 ......33"},
+	} {
+		try(fmt.Sprintf("openCell at (%d, %d), with mineMap %q (a space starts a row)", c.x, c.y, c.mines))
+		mineMap, showMap, safeCount, calls := gridOf('0', c.mines), gridOf('*', ""), 0, callLog{}
+		openCell(&mineMap, &showMap, sizeOf(c.mines), c.x, c.y, &safeCount, &calls)
+		var got []string
+		for _, call := range calls.opened {
+			got = append(got, fmt.Sprint(strings.Repeat(".", max(call.depth, 0)), call.x, "", call.y))
+		}
+		switch came := strings.Join(got, " "); {
+		case len(got) < safeCount:
+			conclude(noPitfall, "floods rightly, but -trace would miss cells that it opens.\nCall calls.enter(x, y) for each cell shown, and calls.leave() before returning.")
+		case calls.depth != 0:
+			conclude(noPitfall, "floods rightly, but -trace would be indented wrongly.\nEach calls.enter needs one calls.leave, on every way out.")
+		case came != c.want:
+			conclude(noPitfall, fmt.Sprintf("floods rightly, but its order or depth would change -trace.\ngot   %s\nwant  %s\nEach is a row and a column, after a dot for each call that it is inside.\nOpen the neighbours row by row, between calls.enter and calls.leave.", came, c.want))
+		}
+	}
+}
+
+func checkCheckWin() {
+	for _, s := range []size{{2, 3, 1}, {3, 2, 4}, {1, 1, 0}, {9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 0}, {30, 30, 899}} {
+		safe := len(everyCell(s)[s.mines:])
+		for safeCount := safe; safeCount >= 0; safeCount-- {
+			try(fmt.Sprintf("checkWin with %d rows, %d columns, %s and safeCount %d", s.rows, s.cols, plural(s.mines, "mine"), safeCount))
+			if got := checkWin(s, safeCount); got != (safeCount == safe) {
+				wrong(noPitfall, fmt.Sprint(got), fmt.Sprintf("%v: the board has %s", !got, plural(safe, "safe cell")))
+			}
+		}
+	}
+}
+
+func checkPrintBoard() {
+	const symbols, before = "1*!02X@?345678", "text so far\n"
+	for _, s := range append([]cell{{2, 3}, {3, 2}}, everyCell(size{ROWS, COLS, 0})...) {
+		s := size{rows: s.x, cols: s.y}
+		try(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
+		board, want := gridOf('#', ""), string(appendHeading(nil, s))
+		for i, c := range everyCell(s) {
+			board[c.x][c.y] = symbols[(i+i/5)%len(symbols)]
+		}
+		for i, row := range strings.Fields(shown(&board, s)) {
+			want += fmt.Sprintf("%*d | %s", len(fmt.Sprint(s.rows)), i+1, strings.Join(strings.Split(row, ""), " "))
+			want += strings.Repeat(fmt.Sprint(" | ", i+1), min(s.cols/10, 1)) + "\n"
+		}
+		original := board
+		if got := string(printBoard(nil, &board, s)); got != want {
+			wrongText(got, want)
+		}
+		if board != original {
+			wrong(noPitfall, "a changed array", "only text")
+		}
+		if got := string(printBoard([]byte(before), &board, s)); got != before+want {
+			wrong(noPitfall, fmt.Sprintf("%.30q..., given the text %q", got, before), "that text, and then the board")
+		}
+	}
+}
+
+// wrongText reports the first line of a printed board that differs.
+func wrongText(got, want string) {
+	if got == "" {
+		wrong(noPitfall, "no text", "the board, appended to text and returned")
+	}
+	gotLines, wantLines := strings.SplitAfter(got, "\n"), strings.SplitAfter(want, "\n")
+	i := 0
+	for gotLines[i] == wantLines[i] && i+1 < min(len(gotLines), len(wantLines)) {
+		i++
+	}
+	lastRowMissing := gotLines[i] == "" && i == len(wantLines)-2
+	lastCellMissing := len(wantLines[i]) > 3 && gotLines[i] == wantLines[i][:len(wantLines[i])-3]+"\n"
+	wrong(blame(offByOne, strings.Contains(got, "#") && len(got) < 3*len(want) || lastRowMissing || lastCellMissing),
+		fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]))
+}
+
+// blame returns the pitfall only if there is evidence for it.
+func blame(p pitfall, evidence bool) pitfall {
+	if evidence {
+		return p
+	}
+	return noPitfall
+}
+
+// ---- Running a step. ----
+//
+// No test survives a stack overflow or an endless loop, so each step runs in a
+// child: this same program, with stepVariable set. The child tells its parent
+// how it is getting on, and anything else that it prints is the student's.
+
+const stepVariable = "MINESWEEPER_STEP"
+
+// A topic is the first word of what a child tells its parent.
+type topic string
+
+const (
+	trying     topic = "trying"
+	ifOverflow topic = "if-overflow" // the pitfall to blame, in this case only
+	blaming    topic = "blaming"
+	verdict    topic = "verdict" // "" if the function is right
+
+	marker    = "<step-report>"
+	unwritten = "is not written yet."
+)
+
+func tell(about topic, text string) { fmt.Printf("%s%s %q\n", marker, about, text) }
+
+func try(description string) { tell(trying, description) }
+
+func wrong(blamed pitfall, got, want string) {
+	conclude(blamed, fmt.Sprintf("is wrong.\ngot   %.160s\nwant  %s", got, want))
+}
+
+// conclude ends the child. The text follows the function's name.
+func conclude(blamed pitfall, text string) {
+	tell(blaming, string(blamed))
+	tell(verdict, text)
+	os.Exit(0)
+}
+
+func runStepHere(function string) {
+	debug.SetMaxStack(32 << 20)
+	go watchdog()
+	defer explainPanic(function)
+	for _, s := range steps {
+		if s.function == function {
+			s.check()
+		}
+	}
+	conclude(noPitfall, "")
+}
+
+// watchdog allows a step many times what a right answer needs.
+func watchdog() {
+	var memory runtime.MemStats
+	for range 400 {
+		time.Sleep(10 * time.Millisecond)
+		if runtime.ReadMemStats(&memory); memory.HeapAlloc > 256<<20 {
+			conclude(noPitfall, "never stops taking memory.\nLook for an append in a loop whose condition never turns false.")
+		}
+	}
+	conclude(noPitfall, "never returns.\nLook for a loop whose condition never turns false, and mind that 0 is not '0'.")
+}
+
+func explainPanic(function string) {
+	cause := fmt.Sprint(recover())
+	place := regexp.MustCompile(`\.(\w+)\(.*\n.*/((?:board|render)\.go:\d+)`).FindStringSubmatch(string(debug.Stack()))
+	switch {
+	case place == nil:
+		conclude(noPitfall, "panics: "+cause)
+	case cause == "write me" && place[1] == function:
+		conclude(noPitfall, fmt.Sprintf("%s\nIt is at %s, and the comment above it says what to do.", unwritten, place[2]))
+	case cause == "write me":
+		conclude(noPitfall, fmt.Sprintf("calls %s, which %s", place[1], unwritten))
+	}
+	oneTooFar := strings.HasSuffix(cause, "range [-1]") || strings.HasSuffix(cause, "[32] with length 32")
+	conclude(blame(offByOne, oneTooFar), fmt.Sprintf("panics at %s: %s", place[2], cause))
+}
+
+// A fault is what is wrong with a function. Its text is "" if nothing is.
+type fault struct {
+	text    string
+	pitfall pitfall
+}
+
+var faults = map[string]fault{}
+
+// faultIn runs a function's step, once.
+func faultIn(function string) fault {
+	if _, done := faults[function]; !done {
+		faults[function] = readReport(function, stepOutput(function))
+	}
+	return faults[function]
+}
+
+const mostStepOutput = 32 << 20
+
+func stepOutput(function string) string {
+	child := exec.Command(os.Args[0], "-test.run=^TestSteps$")
+	child.Env = append(os.Environ(), stepVariable+"="+function)
+	out, err := child.StdoutPipe()
+	child.Stderr = child.Stdout
+	if err := errors.Join(err, child.Start()); err != nil {
+		return err.Error()
+	}
+	text, _ := io.ReadAll(io.LimitReader(out, mostStepOutput))
+	child.Process.Kill() // it may be printing for ever
+	child.Wait()
+	return string(text)
+}
+
+// readReport turns a child's output into a message of a few lines.
+func readReport(function, output string) fault {
+	told, printed, firstPrinted := map[topic]string{}, "", ""
+	pieces := strings.Split(output, marker)
+	for _, piece := range pieces[1:] {
+		line, rest, _ := strings.Cut(piece, "\n")
+		about, quoted, _ := strings.Cut(line, " ")
+		if topic(about) == trying {
+			printed, told[ifOverflow] = "", ""
+		}
+		told[topic(about)], _ = strconv.Unquote(quoted)
+		printed, firstPrinted = printed+rest, cmp.Or(firstPrinted, rest)
+	}
+	text, concluded := told[verdict]
+	blamed := pitfall(told[blaming])
+	printed, _, overflowed := strings.Cut(printed, "runtime: goroutine stack exceeds")
+	switch {
+	case overflowed:
+		text, blamed = "calls itself for ever, until the stack overflows.\nEach call must find less left to do than the one before.", pitfall(told[ifOverflow])
+	case len(output) == mostStepOutput:
+		text = "prints without end, or far too much.\nTake out the print, and look for a loop that never stops."
+	case !concluded:
+		text, printed = "ends the program, where it should return.", pieces[0]+printed
+	case text == "" && firstPrinted == "":
+		return fault{}
+	case text == "":
+		text, printed, told[trying] = "is right, but prints. Take the print out: it would be in every game.", firstPrinted, ""
+	}
+	lines := strings.Split(function+" "+text, "\n")
+	if told[trying] != "" && !strings.Contains(text, unwritten) {
+		lines = slices.Insert(lines, 1, "case  "+told[trying])
+	}
+	if blamed != noPitfall {
+		lines = append(lines, string(blamed))
+	}
+	if printed != "" {
+		lines = append(lines, fmt.Sprintf("It printed %.100q", printed))
+	}
+	for i, line := range lines[:min(len(lines), 10)] {
+		lines[i] = fmt.Sprintf("%.200s", line)
+	}
+	return fault{strings.Join(lines[:min(len(lines), 10)], "\n"), blamed}
+}
+
+// ---- The five pitfalls, for "go test -run Pitfall". ----
+
+func TestPitfall1OffByOne(t *testing.T)               { lookFor(t, offByOne) }
+func TestPitfall3CountStoredWithoutZero(t *testing.T) { lookFor(t, bareCount) }
+func TestPitfall4RecursingBeforeShowing(t *testing.T) { lookFor(t, recursedFirst) }
+func TestPitfall5NumberForCharacter(t *testing.T)     { lookFor(t, numberForChar) }
+
+// It takes two processes to show that the seed changes from run to run.
 func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
-	beginner := size{9, 9, 10}
-	if dealt(beginner, glibc, 1).mineMap == dealt(beginner, glibc, 2).mineMap {
-		t.Error("seeds 1 and 2 laid the same mines: give the seed to srand before setMine draws")
+	lookFor(t, unseeded, doubledMine)
+	program := buildGo(t)
+	rows := func() string {
+		_, rows, _ := strings.Cut(output(t, "", program, "-level", "expert", "-dump"), "\n")
+		return rows
 	}
-	if one, other := realSystem(), realSystem(); one.freshSeed() == other.freshSeed() { // by chance, once in 2³²
-		t.Error("two runs got the same seed: without -seed, the seed must come from something that changes")
-	}
-	g := dealt(size{3, 3, 8}, glibc, 1)
-	if got := bytes.Count(flatten(&g.mineMap), []byte("1")); got != 8 {
-		t.Errorf("setMine laid %d mines, want 8: a cell can be drawn twice, so count a mine only if the cell is not the character '1' yet", got)
+	if first, second := rows(), rows(); first == second { // by chance, once in 2³²
+		t.Errorf("Two runs laid the same mines: srand needs a seed that changes.\n%s", unseeded)
 	}
 }
 
-func TestPitfall3CountStoredWithoutZero(t *testing.T) {
-	g := drawn(".*")
-	g.play(move{openAction, 1, 1}, nil)
-	if got := g.showMap[1][1]; got <= 8 {
-		t.Errorf("openCell stored the byte %d, which is no digit: showMap holds characters, so store '0' + count", got)
+// lookFor passes over unwritten functions, and stops at the first wrong one,
+// because a later step might be blamed for its fault.
+func lookFor(t *testing.T, pitfalls ...pitfall) {
+	t.Helper()
+	for _, s := range steps {
+		f := faultIn(s.function)
+		if slices.Contains(pitfalls, f.pitfall) {
+			t.Fatal(f.text)
+		}
+		if f.text != "" && !strings.Contains(f.text, unwritten) {
+			t.Skip(s.function, "is wrong in some other way: plain go test says how")
+		}
+	}
+	if faultIn("initBoard").text+faultIn("setMine").text != "" {
+		t.Skip("no mines can be laid yet")
 	}
 }
 
-// A stack overflow kills a Go program outright, so a second process risks it.
-func TestPitfall4RecursingBeforeShowing(t *testing.T) {
-	if os.Getenv("RISK_OVERFLOW") != "" {
-		debug.SetMaxStack(1 << 20)
-		g := drawn("..")
-		g.play(move{openAction, 1, 1}, nil)
-		return
+// ---- Boards for the tests. ----
+
+// gridOf returns an array of fill, with these rows from (1, 1) on. A space
+// starts a new row.
+func gridOf(fill byte, rows string) (board grid) {
+	for x := range board {
+		copy(board[x][:], bytes.Repeat([]byte{fill}, COLS+2))
 	}
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=30s") // or an endless loop outlives us
-	child.Env = append(os.Environ(), "RISK_OVERFLOW=1")
-	out, err := child.CombinedOutput()
-	if bytes.Contains(out, []byte("stack overflow")) {
-		failAndStop(t, "openCell overflowed the stack on a board of two cells: write the cell to showMap before recursing, or it still looks hidden and is opened again for ever")
-	} else if err != nil {
-		t.Fatalf("the flood failed: %v\n%s", err, out)
+	for x, row := range strings.Fields(rows) {
+		copy(board[x+1][1:], row)
 	}
+	return board
 }
 
-func TestPitfall5NumberForCharacter(t *testing.T) {
-	const why = "mineMap holds the character '1', which is 49, not the number 1"
-	g := drawn("***", "*.*", "***")
-	if countMineNum(&g.mineMap, 2, 2) == 0 {
-		t.Error("countMineNum found none of 8 mines: " + why)
-	}
-	if g.play(move{openAction, 1, 1}, nil); !g.lost() {
-		t.Error("openCell opened a mine as if it were safe: " + why)
-	}
-	if g = dealt(size{3, 3, 8}, glibc, 1); bytes.Contains(flatten(&g.mineMap), []byte{1}) {
-		t.Error("setMine stored the number 1: " + why)
-	}
+func sizeOf(mineRows string) size {
+	rows := strings.Fields(mineRows)
+	return size{len(rows), len(rows[0]), strings.Count(mineRows, "1")}
 }
 
-// The rules.
+func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
+
+func everyCell(s size) []cell {
+	var cells []cell
+	for i := range s.rows * s.cols {
+		cells = append(cells, cell{i/s.cols + 1, i%s.cols + 1})
+	}
+	return cells
+}
+
+// neighbours returns those of a cell on the largest board.
+func neighbours(c cell) []cell {
+	var cells []cell
+	for _, d := range everyCell(size{3, 3, 0}) {
+		if n := (cell{c.x + d.x - 2, c.y + d.y - 2}); n != c && min(n.x, n.y) >= 1 && n.x <= ROWS && n.y <= COLS {
+			cells = append(cells, n)
+		}
+	}
+	return cells
+}
+
+// chosen returns the cells whose bits are set.
+func chosen(cells []cell, bits int) []cell {
+	var some []cell
+	for i, c := range cells {
+		if bits>>i&1 == 1 {
+			some = append(some, c)
+		}
+	}
+	return some
+}
+
+// differences lists where two arrays differ, ring included.
+func differences(a, b *grid) []cell {
+	var cells []cell
+	for x := range a {
+		for y := range a[x] {
+			if a[x][y] != b[x][y] {
+				cells = append(cells, cell{x, y})
+			}
+		}
+	}
+	return cells
+}
 
 // drawn returns a game whose mines are the stars in these rows.
 func drawn(rows ...string) game {
@@ -163,6 +707,32 @@ func flatten(board *grid) []byte {
 	}
 	return cells
 }
+
+// openBreadthFirst is openCell with a queue in place of the recursion.
+func openBreadthFirst(mineMap, showMap *grid, s size, x, y int, safeCount *int) bool {
+	for queue := [][2]int{{x, y}}; len(queue) > 0; queue = queue[1:] {
+		x, y := queue[0][0], queue[0][1]
+		if showMap[x][y] != '*' {
+			continue
+		}
+		if mineMap[x][y] == '1' {
+			return true
+		}
+		count := countMineNum(mineMap, x, y)
+		showMap[x][y] = "012345678"[count]
+		*safeCount++
+		for i := max(x-1, 1); count == 0 && i <= min(x+1, s.rows); i++ {
+			for j := max(y-1, 1); j <= min(y+1, s.cols); j++ {
+				if showMap[i][j] == '*' {
+					queue = append(queue, [2]int{i, j})
+				}
+			}
+		}
+	}
+	return false
+}
+
+// ---- The rules. ----
 
 // checkInvariants holds for any game at any time.
 func checkInvariants(t *testing.T, g *game) {
@@ -281,10 +851,8 @@ func fewestOpens(g game, known map[grid]int) int {
 
 func everyOpen(s size) []move {
 	var moves []move
-	for x := 1; x <= s.rows; x++ {
-		for y := 1; y <= s.cols; y++ {
-			moves = append(moves, move{openAction, x, y})
-		}
+	for _, c := range everyCell(s) {
+		moves = append(moves, move{openAction, c.x, c.y})
 	}
 	return moves
 }
@@ -369,53 +937,7 @@ func TestDealSafelySettlesAfter1000Deals(t *testing.T) {
 	}
 }
 
-// openBreadthFirst is openCell with a queue in place of the recursion.
-func openBreadthFirst(mineMap, showMap *grid, s size, x, y int, safeCount *int) bool {
-	for queue := [][2]int{{x, y}}; len(queue) > 0; queue = queue[1:] {
-		x, y := queue[0][0], queue[0][1]
-		if showMap[x][y] != '*' {
-			continue
-		}
-		if mineMap[x][y] == '1' {
-			return true
-		}
-		count := countMineNum(mineMap, x, y)
-		showMap[x][y] = "012345678"[count]
-		*safeCount++
-		for i := max(x-1, 1); count == 0 && i <= min(x+1, s.rows); i++ {
-			for j := max(y-1, 1); j <= min(y+1, s.cols); j++ {
-				if showMap[i][j] == '*' {
-					queue = append(queue, [2]int{i, j})
-				}
-			}
-		}
-	}
-	return false
-}
-
-func TestFloodAgainstBreadthFirst(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
-		s := size{rows: 1 + random.IntN(ROWS), cols: 1 + random.IntN(COLS)}
-		s.mines = random.IntN(s.rows*s.cols/5 + 1)
-		g := dealt(s, glibc, random.Uint32())
-		for range random.IntN(s.rows*s.cols/4 + 1) {
-			g.play(move{markAction, 1 + random.IntN(s.rows), 1 + random.IntN(s.cols)}, nil)
-		}
-		for range 10 {
-			x, y, want := 1+random.IntN(s.rows), 1+random.IntN(s.cols), g
-			wantHit := openBreadthFirst(&want.mineMap, &want.showMap, s, x, y, &want.safeCount)
-			hit := openCell(&g.mineMap, &g.showMap, s, x, y, &g.safeCount, nil)
-			if hit != wantHit || g != want {
-				t.Fatalf("%v seed %d: openCell(%d, %d) = %v and shows\n%s\nbreadth first gives %v and\n%s",
-					s, g.seed, x, y, hit, shown(&g.showMap, s), wantHit, shown(&want.showMap, s))
-			}
-			checkInvariants(t, &g)
-		}
-	}
-}
-
-// What is read and printed.
+// ---- What is read and printed. ----
 
 var update = flag.Bool("update", false, "rewrite the want sections of the transcripts")
 
@@ -693,10 +1215,12 @@ func TestGamesEndingAtOnceKeepTheirTimes(t *testing.T) {
 	}
 }
 
+var configVariables = []string{"HOME", "XDG_CONFIG_HOME", "AppData"}
+
 func TestTimesFileTroubleCostsOneWarning(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, "file"), "")
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+	for _, name := range configVariables {
 		t.Setenv(name, "")
 	}
 	script := formatScript(answer(dealt(levels[0].size, glibc, quickWin))) + "new\n"
@@ -763,18 +1287,97 @@ func TestDevNullIsNoTerminal(t *testing.T) {
 	}
 }
 
+// buildDir holds the program, once a test has needed it.
+var buildDir string
+
+func TestMain(m *testing.M) {
+	m.Run()
+	os.RemoveAll(buildDir)
+}
+
 func buildGo(t testing.TB) string {
-	program := filepath.Join(t.TempDir(), "minesweeper")
+	if buildDir == "" {
+		dir, err := os.MkdirTemp("", "minesweeper")
+		if err != nil {
+			t.Fatal(err)
+		}
+		buildDir = dir
+	}
+	program := filepath.Join(buildDir, "minesweeper")
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
+	if _, err := os.Stat(program); err != nil {
+		if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+			t.Fatalf("go build: %v\n%s", err, out)
+		}
 	}
 	return program
 }
 
-// The manuals' samples.
+// A reader of nothing but ones, which holds none of them.
+type endlessLine struct{}
+
+func (endlessLine) Read(buffer []byte) (int, error) {
+	for i := range buffer {
+		buffer[i] = '1'
+	}
+	return len(buffer), nil
+}
+
+func TestLongLineIsNotKept(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run(nil, testSystem(io.LimitReader(endlessLine{}, 8<<20), io.Discard, io.Discard))
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > 1<<20 {
+		t.Errorf("a line of 8 MiB took %d bytes of memory, want under 1 MiB", taken)
+	}
+}
+
+func TestWhereBestTimesAreKept(t *testing.T) {
+	for _, name := range configVariables {
+		t.Setenv(name, t.TempDir())
+	}
+	dir, err := os.UserConfigDir()
+	if got, want := realSystem().times.path, filepath.Join(dir, "minesweeper", "times.txt"); err != nil || got != want {
+		t.Errorf("best times are kept in %q, but players have theirs in %q (%v)", got, want, err)
+	}
+}
+
+// Linux's script runs a command on a real terminal, and types its own input there.
+func TestRealTerminal(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("script takes other flags on " + runtime.GOOS)
+	}
+	needTool(t, "script")
+	putOnPath(t)
+	t.Setenv("TERM", "xterm")
+	t.Setenv("NO_COLOR", "")
+	t.Setenv("SHELL", "/bin/sh")
+	const keys = "1 5 5\nquit\n"
+	for _, test := range []struct {
+		command, keys string
+		clock, color  bool
+	}{
+		{"minesweeper -seed 42", keys, true, true},
+		{"minesweeper -seed 42 | cat", keys, true, false},
+		{"echo 1 5 5 | minesweeper -seed 42", "", false, true},
+		{"NO_COLOR=1 minesweeper -seed 42", keys, true, false},
+	} {
+		screen := output(t, test.keys, "script", "-qec", test.command, os.DevNull)
+		clock, color := strings.Contains(screen, "time: "), strings.Contains(screen, "\x1b[")
+		if clock != test.clock || color != test.color || !strings.Contains(screen, "opened=52") {
+			t.Errorf("%s: clock %v and colour %v, want %v and %v, in\n%s", test.command, clock, color, test.clock, test.color, screen)
+		}
+	}
+}
+
+func putOnPath(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(buildGo(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+// ---- The manuals' samples. ----
 
 // A sample is a "$ " line of a manual, with the output shown under it.
 type sample struct {
@@ -852,6 +1455,7 @@ func forThisMachine(t *testing.T, dir string, block []sample) []sample {
 	if mentions(block, "./student") {
 		needTool(t, "timeout")
 		needTool(t, "stdbuf")
+		needCoursework(t)
 		writeFile(t, filepath.Join(dir, courseworkPath), readFile(t, courseworkPath))
 		lib := systemLibc(t)
 		for i := range block {
@@ -864,10 +1468,13 @@ func forThisMachine(t *testing.T, dir string, block []sample) []sample {
 // TestSampleRuns replays the README and the manual in main.go. Then it gives
 // the README's recipes, as they stand there, some work that must not pass.
 func TestSampleRuns(t *testing.T) {
-	t.Setenv("PATH", filepath.Dir(buildGo(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	putOnPath(t)
 	dir := t.TempDir()
 	for _, doc := range []struct{ path, indent string }{{"README.md", ""}, {"main.go", "//\t"}} {
 		for _, block := range samplesIn(t, doc.path, doc.indent) {
+			if mentions(block, "write me") { // TestHandout replays it
+				continue
+			}
 			t.Run(fmt.Sprint(doc.path, ":", block[0].line), func(t *testing.T) {
 				replay(t, dir, doc.path, forThisMachine(t, dir, block))
 			})
@@ -925,16 +1532,127 @@ func gradeFaultyPrograms(t *testing.T, dir string) {
 	}
 }
 
-// The C beside the Go.
+// ---- The handout. ----
+
+// inHandout looks for the file that the README's recipe leaves.
+func inHandout() bool {
+	_, err := os.Stat("testdata/HANDOUT")
+	return err == nil
+}
+
+// copyOfProject skips inside a handout, where the source is a student's.
+func copyOfProject(t *testing.T) string {
+	if inHandout() {
+		t.Skip("this is a handout")
+	}
+	dir := t.TempDir()
+	for _, pattern := range []string{"go.mod", "*.go", "README.md", "testdata/*"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			writeFile(t, filepath.Join(dir, path), readFile(t, path))
+		}
+	}
+	return dir
+}
+
+// wantStep runs plain go test, and wants it to fail briefly, saying these things.
+func wantStep(t *testing.T, dir string, says ...string) string {
+	t.Helper()
+	got, err := shell(t, dir, "go test")
+	missing := slices.ContainsFunc(says, func(text string) bool { return !strings.Contains(got, text) })
+	if err == nil || missing || strings.Count(got, "\n") > 15 || strings.Count(got, "--- FAIL") != 1 {
+		t.Errorf("go test printed\n%.2000s\nwant one failure in 15 lines, with %q", got, says)
+	}
+	return got
+}
+
+func TestHandout(t *testing.T) {
+	dir := copyOfProject(t)
+	replay(t, dir, "README.md", recipe(t, "write me"))
+	handout := filepath.Join(dir, "handout")
+	source := readFile(t, filepath.Join(handout, "board.go")) + readFile(t, filepath.Join(handout, "render.go"))
+	for _, s := range steps {
+		if !regexp.MustCompile(`\nfunc ` + s.function + `\(.*\n\tpanic\("write me"\)\n}`).MatchString(source) {
+			t.Errorf("the handout's %s is not blank", s.function)
+		}
+	}
+	wantStep(t, handout, "Step 1 of 6: initBoard "+unwritten)
+	got, err := shell(t, handout, "CI=true go test -v -run 'Pitfall|Handout'")
+	if err != nil || !strings.Contains(got, "--- SKIP: TestHandout") {
+		t.Errorf("in the handout, want no pitfall blamed and this test skipped, got\n%s", got)
+	}
+}
+
+// onlyIfNamed skips a test unless -run asks for it by this word.
+func onlyIfNamed(t *testing.T, word string) {
+	if !strings.Contains(flag.Lookup("test.run").Value.String(), word) {
+		t.Skip("run this with go test -run", t.Name())
+	}
+}
+
+// TestMistakes tests the steps. It builds the tests again for each mistake,
+// which is too slow for every run.
+func TestMistakes(t *testing.T) {
+	onlyIfNamed(t, "Mistakes")
+	for _, m := range []struct {
+		function, right, wrong, says string
+		pitfall                      pitfall
+	}{
+		{"initBoard", "x < ROWS+2", "x <= ROWS+2", "panics at board.go", offByOne},
+		{"initBoard", "y := 0", "y := 1", "board[0][0]", offByOne},
+		{"setMine", "%s.rows + 1", "%(s.rows + 1)", "off the board", offByOne},
+		{"setMine", "\tfor laid", "\trandom = srand(glibc, 7)\n\tfor laid", "seeded already", unseeded},
+		{"setMine", "mineMap[x][y] != '1'", "true", "want  3", doubledMine},
+		{"setMine", "!= '1'", "!= 1", "want  3", numberForChar},
+		{"setMine", "%s.cols", "%s.rows", "is wrong", noPitfall},
+		{"setMine", "laid++", "", "never returns", noPitfall},
+		{"countMineNum", "== '1'", "== 1", "want  8", numberForChar},
+		{"countMineNum", "j <= y+1", "j < y+1", "both ends", offByOne},
+		{"countMineNum", "count++", "count++; println(i)", "is right, but prints", noPitfall},
+		{"openCell", "'0' + byte", "byte", `'\x01'`, bareCount},
+		{"openCell", "showMap[x][y] = '0' + byte(count)", "defer func() { showMap[x][y] = '0' + byte(count) }()", "overflows", recursedFirst},
+		{"openCell", "== '1'", "== 1", "return true", numberForChar},
+		{"openCell", "!onBoard(s, x, y)", "!onBoard(s, x-1, y) && !onBoard(s, x, y)", "off the board", offByOne},
+		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
+		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
+		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
+		{"printBoard", "; y++", ";", "memory", noPitfall},
+		{"printBoard", "x <= 9", "x < 9", "10 rows", noPitfall},
+	} {
+		t.Run(m.function, func(t *testing.T) {
+			t.Parallel()
+			dir := copyOfProject(t)
+			for _, name := range []string{"board.go", "render.go"} {
+				if above, body, found := strings.Cut(readFile(t, name), "\nfunc "+m.function+"("); found {
+					writeFile(t, filepath.Join(dir, name), above+"\nfunc "+m.function+"("+strings.Replace(body, m.right, m.wrong, 1))
+				}
+			}
+			got := wantStep(t, dir, ": "+m.function+" ", m.says, string(m.pitfall))
+			if m.pitfall == noPitfall && strings.Contains(got, "Pitfall") {
+				t.Errorf("%q is no pitfall, but go test printed\n%s", m.wrong, got)
+			}
+		})
+	}
+}
+
+// ---- The C beside the Go. ----
 
 const courseworkPath = "testdata/coursework.c"
 
 func skipOutsideCI(t testing.TB, why string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("CI") != "" && !inHandout() {
 		t.Fatal(why)
 	}
 	t.Skip(why)
+}
+
+// needCoursework skips if a teacher has taken the C out of a handout.
+func needCoursework(t testing.TB) {
+	t.Helper()
+	if _, err := os.Stat(courseworkPath); err != nil {
+		skipOutsideCI(t, err.Error())
+	}
 }
 
 func buildC(t testing.TB, source string) string {
@@ -1012,6 +1730,7 @@ var lastBoardAsC = map[string]*strings.Replacer{
 }
 
 func TestPlaysAsTheCDoes(t *testing.T) {
+	needCoursework(t)
 	lib, coursework := systemLibc(t), buildC(t, courseworkPath)
 	random, results, compared := rand.New(rand.NewPCG(3, 4)), map[string]int{}, 0
 	for _, s := range []size{{9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 60}, {1, 8, 1}, {7, 2, 3}, {5, 5, 24}} {
@@ -1038,7 +1757,7 @@ func TestPlaysAsTheCDoes(t *testing.T) {
 	t.Logf("%s: %d replies compared, in games that ended %v", lib, compared, results)
 }
 
-// The fuzz targets.
+// ---- The fuzz targets. ----
 
 func checkMessage(t *testing.T, err error) {
 	t.Helper()
@@ -1094,7 +1813,7 @@ func FuzzBoardFile(f *testing.F) {
 	})
 }
 
-// The benchmarks.
+// ---- The benchmarks. ----
 
 // BenchmarkFlood opens an empty 30 by 30 board.
 func BenchmarkFlood(b *testing.B) {
