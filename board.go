@@ -6,6 +6,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // ROWS and COLS are the arrays' capacity. The board in play may be smaller.
@@ -155,10 +156,32 @@ type move struct {
 	x, y   int
 }
 
+func (g *game) checkInPlay() error {
+	if g.won() {
+		return errors.New("you have won this game already")
+	}
+	if g.lost() {
+		return errors.New("you have lost this game")
+	}
+	return nil
+}
+
+// checkMoves wants each move of a line to be allowed on the board as it stands.
+func (g *game) checkMoves(moves []move) error {
+	for i, m := range moves {
+		if err := g.checkMove(m); err != nil && len(moves) > 1 && !g.over() {
+			return fmt.Errorf("cell %d of %d: %w", i+1, len(moves), err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkMove says why a move may not be played, or returns nil.
 func (g *game) checkMove(m move) error {
-	if g.over() {
-		return errors.New("the game is over")
+	if err := g.checkInPlay(); err != nil {
+		return err
 	}
 	if !onBoard(g.size, m.x, m.y) {
 		return fmt.Errorf("off the board: rows are 1 to %d, columns 1 to %d", g.rows, g.cols)
@@ -176,6 +199,18 @@ func (g *game) checkMove(m move) error {
 }
 
 func isOpen(symbol byte) bool { return symbol != '*' && symbol != '!' }
+
+// playAll plays a line's moves, and returns the last that it played. It skips
+// a repeat, and any move that an earlier one has left with nothing to do.
+func (g *game) playAll(moves []move, calls *callLog) (last move) {
+	for i, m := range moves {
+		if g.checkMove(m) == nil && !slices.Contains(moves[:i], m) {
+			g.play(m, calls)
+			last = m
+		}
+	}
+	return last
+}
 
 // play makes a move that checkMove has allowed, and logs what it opened.
 func (g *game) play(m move, calls *callLog) {
@@ -323,6 +358,210 @@ func checkSize(s size) error {
 	return nil
 }
 
+// ---- Deduction. It sees what the player sees, and is never given mineMap. ----
+
+// A rule is a way to prove something. The simpler come first.
+type rule int
+
+const (
+	oneNumber      rule = iota // it needs no more mines, or it needs all its cells
+	twoNumbers                 // see compare
+	allMinesProven             // so the rest is safe
+)
+
+// A reasoner knows the open numbers, the total of mines, and which mines it has
+// proven. It takes no mark on trust: a marked cell is just a hidden one.
+type reasoner struct {
+	size
+	showMap     *grid
+	isMine      [ROWS + 2][COLS + 2]bool
+	minesProven int
+	isSpent     [ROWS + 2][COLS + 2]bool // numbers with no unknown cell left, to skip
+}
+
+// A clue is what an open number still has to say. The zero clue says nothing.
+type clue struct {
+	cell
+	needs   int // mines round it that are not proven yet
+	unknown int // hidden cells round it that they could be in
+}
+
+// A deduction is one use of a rule. It proves mines round a, and safety round b.
+type deduction struct {
+	rule        rule
+	a, b        clue
+	mines, safe []cell
+}
+
+func (r *reasoner) prove(c cell) {
+	if !r.isMine[c.x][c.y] {
+		r.isMine[c.x][c.y] = true
+		r.minesProven++
+	}
+}
+
+func (r *reasoner) isUnknown(x, y int) bool {
+	return !isOpen(r.showMap[x][y]) && !r.isMine[x][y] && onBoard(r.size, x, y)
+}
+
+// hasClue reports whether a cell is a number that may have more to say.
+func (r *reasoner) hasClue(x, y int) bool {
+	return onBoard(r.size, x, y) && isOpen(r.showMap[x][y]) && !r.isSpent[x][y]
+}
+
+func (r *reasoner) clueAt(x, y int) clue {
+	c := clue{cell: cell{x, y}, needs: int(r.showMap[x][y] - '0')}
+	for i := x - 1; i <= x+1; i++ {
+		for j := y - 1; j <= y+1; j++ {
+			if r.isMine[i][j] {
+				c.needs--
+			} else if r.isUnknown(i, j) {
+				c.unknown++
+			}
+		}
+	}
+	r.isSpent[x][y] = c.unknown == 0
+	return c
+}
+
+func (c clue) touches(x, y int) bool {
+	return c.unknown > 0 && c.x-1 <= x && x <= c.x+1 && c.y-1 <= y && y <= c.y+1
+}
+
+// apart appends the unknown cells that a touches and b does not.
+func (r *reasoner) apart(cells []cell, a, b clue) []cell {
+	for i := a.x - 1; i <= a.x+1; i++ {
+		for j := a.y - 1; j <= a.y+1; j++ {
+			if a.touches(i, j) && !b.touches(i, j) && r.isUnknown(i, j) {
+				cells = append(cells, cell{i, j})
+			}
+		}
+	}
+	return cells
+}
+
+// compare appends what two clues prove, if anything. The cells that they share
+// can hold no more mines than b needs, so a must find the rest apart from b.
+// If it has only just enough cells there, those are all mines. Then the shared
+// cells hold all that b needs, and b's other cells are safe.
+func (r *reasoner) compare(found []deduction, by rule, a, b clue) []deduction {
+	var room [8]cell // most pairs prove nothing, and so need no slice of their own
+	mines := r.apart(room[:0], a, b)
+	if len(mines) != a.needs-b.needs {
+		return found
+	}
+	safe := r.apart(nil, b, a)
+	if len(mines)+len(safe) == 0 {
+		return found
+	}
+	return append(found, deduction{by, a, b, append([]cell(nil), mines...), safe})
+}
+
+// deduce returns what a rule about numbers proves, starting from one of them.
+func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
+	if by == oneNumber { // the same as comparing it with nothing
+		if a.needs == 0 {
+			return r.compare(nil, by, clue{}, a)
+		}
+		if a.needs == a.unknown {
+			return r.compare(nil, by, a, clue{})
+		}
+		return nil
+	}
+	for i := a.x - 2; i <= a.x+2; i++ { // any further off, they share no cell
+		for j := a.y - 2; j <= a.y+2; j++ {
+			if r.hasClue(i, j) {
+				found = r.compare(found, by, a, r.clueAt(i, j))
+			}
+		}
+	}
+	return found
+}
+
+// reason hands each deduction to use, which reports whether it made progress.
+// It sweeps the board until none does, trying a harder rule only when stuck.
+func (r *reasoner) reason(use func(deduction) bool) {
+	for by := oneNumber; by <= allMinesProven; {
+		progress := false
+		for x := 1; x <= r.rows; x++ {
+			for y := 1; y <= r.cols; y++ {
+				if by == allMinesProven && r.minesProven == r.mines && r.isUnknown(x, y) {
+					progress = use(deduction{rule: by, safe: []cell{{x, y}}}) || progress
+				} else if by != allMinesProven && r.hasClue(x, y) {
+					for _, d := range r.deduce(by, r.clueAt(x, y)) {
+						progress = use(d) || progress
+					}
+				}
+			}
+		}
+		if by++; progress {
+			by = oneNumber
+		}
+	}
+}
+
+// ---- Hints. ----
+
+// A hint is a move, and the deduction that proves it.
+type hint struct {
+	move
+	deduction
+	wrongMark bool // the move takes a mark off a safe cell
+	doubtful  bool // marks that are not proven lie round its numbers
+}
+
+// findHint returns the simplest step that the player has yet to take. It leans
+// only on mines that are proven and marked, so all of it is on the screen.
+func findHint(showMap *grid, s size) (best hint, found bool) {
+	r := reasoner{size: s, showMap: showMap}
+	r.reason(func(d deduction) bool {
+		before := r.minesProven
+		for _, c := range d.mines {
+			if showMap[c.x][c.y] == '!' {
+				r.prove(c)
+			}
+		}
+		return r.minesProven > before
+	})
+	r.reason(func(d deduction) bool {
+		if h := r.hintFrom(d); !found || h.isBetterThan(best) {
+			best, found = h, true
+		}
+		return false
+	})
+	return best, found
+}
+
+// hintFrom gives a mine before the safe cells that follow from it, and a wrong
+// mark before the cells beside it.
+func (r *reasoner) hintFrom(d deduction) hint {
+	isMarked := func(c cell) bool { return r.showMap[c.x][c.y] == '!' }
+	h := hint{deduction: d}
+	h.doubtful = slices.ContainsFunc(r.apart(r.apart(nil, d.a, clue{}), d.b, clue{}), isMarked)
+	if len(d.mines) > 0 {
+		h.move = move{markAction, d.mines[0].x, d.mines[0].y}
+	} else if i := slices.IndexFunc(d.safe, isMarked); i >= 0 {
+		h.move, h.wrongMark = move{markAction, d.safe[i].x, d.safe[i].y}, true
+	} else {
+		h.move = move{openAction, d.safe[0].x, d.safe[0].y}
+	}
+	return h
+}
+
+// isBetterThan prefers the simpler rule. Within a rule a wrong mark is the most
+// urgent, then a reason that no mark confuses, then an open over a mark.
+func (h hint) isBetterThan(other hint) bool {
+	switch {
+	case h.rule != other.rule:
+		return h.rule < other.rule
+	case h.wrongMark != other.wrongMark:
+		return h.wrongMark
+	case h.doubtful != other.doubtful:
+		return other.doubtful
+	}
+	return h.action == openAction && other.action == markAction
+}
+
 // ---- Dealing. ----
 
 // deal lays the mines that the C program lays after srand(seed).
@@ -347,6 +586,42 @@ func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
 	for g.mineMap[x][y] == '1' {
 		g.deal(lib, freshSeed())
 	}
+}
+
+// mostNoGuessDeals is far more than the three levels need, and few enough that
+// a board too crowded for it does not keep the player waiting.
+const mostNoGuessDeals = 5000
+
+// dealWithoutGuess deals again until hints alone win from (x, y), and reports
+// whether they do. If it gives up, the first open is still safe.
+func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32) bool {
+	for range mostNoGuessDeals {
+		if g.opensOnZero(x, y) && winsByReasoning(*g, x, y) {
+			return true
+		}
+		g.deal(lib, freshSeed())
+	}
+	g.dealSafely(x, y, lib, freshSeed)
+	return false
+}
+
+// winsByReasoning plays on a copy of g, without its marks. It takes each step
+// where it finds it, not in the hints' order: a step stays true whatever is
+// learnt first, so both ways end at the same board.
+func winsByReasoning(g game, x, y int) bool {
+	initBoard(&g.showMap, '*')
+	g.openAt(x, y, nil)
+	r := reasoner{size: g.size, showMap: &g.showMap}
+	r.reason(func(d deduction) bool {
+		for _, c := range d.mines {
+			r.prove(c)
+		}
+		for _, c := range d.safe {
+			g.openAt(c.x, c.y, nil)
+		}
+		return true
+	})
+	return g.won()
 }
 
 // ---- C's rand. ----

@@ -11,6 +11,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math/bits"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -789,12 +790,12 @@ func TestMoves(t *testing.T) {
 		for _, line := range lines {
 			cmd, err := parseLine(line)
 			if err == nil {
-				err = g.checkMove(cmd.moves[0])
+				err = g.checkMoves(cmd.moves)
 			}
 			if err != nil {
 				t.Fatalf("%s: %s was refused: %v", test.name, line, err)
 			}
-			g.play(cmd.moves[0], nil)
+			g.playAll(cmd.moves, nil)
 			checkInvariants(t, &g)
 		}
 		state := "playing"
@@ -937,6 +938,149 @@ func TestDealSafelySettlesAfter1000Deals(t *testing.T) {
 	}
 }
 
+// ---- Deduction. ----
+
+// arrangements tries every way to lay the mines in the hidden cells. It returns
+// how many fit the open numbers, and how many of those put a mine in each cell.
+func arrangements(g *game) (fitting int, withMine map[cell]int) {
+	var hidden, numbers []cell
+	for _, c := range everyCell(g.size) {
+		if isOpen(g.showMap[c.x][c.y]) {
+			numbers = append(numbers, c)
+		} else {
+			hidden = append(hidden, c)
+		}
+	}
+	withMine, empty := map[cell]int{}, gridOf('0', "")
+	for pattern := range 1 << len(hidden) {
+		if bits.OnesCount(uint(pattern)) != g.mines {
+			continue
+		}
+		mines, mineMap := chosen(hidden, pattern), empty
+		for _, c := range mines {
+			mineMap[c.x][c.y] = '1'
+		}
+		if !slices.ContainsFunc(numbers, func(c cell) bool { return countMineNum(&mineMap, c.x, c.y) != int(g.showMap[c.x][c.y]-'0') }) {
+			fitting++
+			for _, c := range mines {
+				withMine[c]++
+			}
+		}
+	}
+	return fitting, withMine
+}
+
+// scatter plays some random moves, but opens no mine, and returns them.
+func scatter(random *rand.Rand, g *game, act action, count int) []move {
+	var played []move
+	for range count {
+		m := move{act, 1 + random.IntN(g.rows), 1 + random.IntN(g.cols)}
+		if g.checkMove(m) == nil && (act == markAction || g.mineMap[m.x][m.y] == '0') {
+			g.play(m, nil)
+			played = append(played, m)
+		}
+	}
+	return played
+}
+
+// followHints plays them until none is left, and shows each to look first.
+func followHints(t *testing.T, g *game, look func(hint)) {
+	t.Helper()
+	for played := 0; !g.over(); played++ {
+		h, found := findHint(&g.showMap, g.size)
+		if !found {
+			return
+		}
+		if err := g.checkMove(h.move); err != nil || played > 2*g.rows*g.cols {
+			t.Fatalf("%v seed %d: hint %d is %v: %v", g.size, g.seed, played, h.move, err)
+		}
+		look(h)
+		g.play(h.move, nil)
+	}
+}
+
+func TestHintsAreSound(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
+	for i := range 600 {
+		g := dealt([]size{{4, 4, 3}, {4, 4, 5}, {3, 5, 4}, {7, 2, 4}, {1, 9, 2}}[i%5], glibc, random.Uint32())
+		scatter(random, &g, markAction, i%3*2)
+		scatter(random, &g, openAction, 6)
+		followHints(t, &g, func(h hint) {
+			fitting, withMine := arrangements(&g)
+			claimsMine := h.action == markAction && g.showMap[h.x][h.y] == '*'
+			if n := withMine[cell{h.x, h.y}]; claimsMine && n != fitting || !claimsMine && n != 0 {
+				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", shown(&g.showMap, g.size), formatHint(h, &g), n, fitting)
+			}
+			for _, c := range []clue{h.a, h.b} {
+				provenMarks := slices.DeleteFunc(neighbours(c.cell), func(n cell) bool { return g.showMap[n.x][n.y] != '!' || withMine[n] != fitting })
+				if c.unknown > 0 && numberAt(c, &g)-c.needs > len(provenMarks) {
+					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", shown(&g.showMap, g.size), formatHint(h, &g))
+				}
+			}
+			seen[fmt.Sprint(h.rule, h.action, h.wrongMark)] = true
+		})
+	}
+	if len(seen) != 8 { // an open, a mark and a wrong mark by each rule, but the last proves no mine
+		t.Errorf("the boards gave only these kinds of hint: %v", seen)
+	}
+}
+
+// The dealer and the hints take their steps in different orders, and only the
+// hints meet marks. They must still agree on every board.
+func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(7, 8)), map[bool]int{}
+	for range 150 {
+		g := dealt(size{8, 10, 14}, glibc, random.Uint32())
+		g.dealSafely(4, 4, glibc, random.Uint32)
+		scatter(random, &g, markAction, 4)
+		want := winsByReasoning(g, 4, 4)
+		g.showMap[4][4] = '*'
+		g.openAt(4, 4, nil)
+		if followHints(t, &g, func(hint) {}); g.won() != want {
+			t.Errorf("seed %d: the dealer says %v, but hints end at %q", g.seed, want, shown(&g.showMap, g.size))
+		}
+		seen[want]++
+	}
+	if len(seen) != 2 {
+		t.Errorf("the dealer said %v, want some of each", seen)
+	}
+}
+
+func TestHintsWinEveryNoGuessDeal(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, l := range levels {
+		for _, lib := range libcs {
+			g, x, y := dealt(l.size, lib, random.Uint32()), 1+random.IntN(l.size.rows), 1+random.IntN(l.size.cols)
+			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != dealt(l.size, lib, g.seed) {
+				t.Fatalf("%s %s: no deal from (%d, %d), or seed %d does not replay it", l.name, lib, x, y, g.seed)
+			}
+			g.openAt(x, y, nil)
+			if followHints(t, &g, func(hint) {}); !g.won() {
+				t.Errorf("%s %s seed %d: hints do not win from (%d, %d)", l.name, lib, g.seed, x, y)
+			}
+		}
+	}
+}
+
+func TestNoGuessGivesUp(t *testing.T) {
+	g, deals := dealt(size{1, 2, 1}, glibc, 2), 1 // as for dealSafely
+	if g.dealWithoutGuess(1, 1, glibc, func() uint32 { deals++; return 2 }) || deals != mostNoGuessDeals+1000 {
+		t.Errorf("dealWithoutGuess made %d deals, want it to give up after %d and settle after 1000 more", deals, mostNoGuessDeals)
+	}
+}
+
+// Two-digit cells, and numbers with some mines marked, make the longest reasons.
+func TestHintFitsTwoScreenLines(t *testing.T) {
+	g := game{size: size{ROWS, COLS, 899}, showMap: gridOf('7', "")}
+	c := clue{cell{20, 20}, 3, 5}
+	for kind := range 3 * 3 * 4 {
+		h := hint{move{markAction, 21, 21}, deduction{rule: rule(kind % 3), a: c, b: c, mines: make([]cell, kind/3%3)}, kind/9%2 == 1, kind/18 == 1}
+		if line := formatHint(h, &g); len(line) > 161 && !(h.wrongMark && len(h.mines) > 0) {
+			t.Errorf("%d characters: %s", len(line)-1, line)
+		}
+	}
+}
+
 // ---- What is read and printed. ----
 
 var update = flag.Bool("update", false, "rewrite the want sections of the transcripts")
@@ -1023,12 +1167,7 @@ func TestTranscripts(t *testing.T) {
 
 // runTranscript returns the transcript with what was printed in each want.
 func runTranscript(t *testing.T, path, text string) string {
-	home, err := os.Getwd()
-	if err := errors.Join(err, os.Chdir(t.TempDir())); err != nil {
-		t.Fatal(err)
-	}
-	defer os.Chdir(home)
-
+	defer enterEmptyFolder(t)()
 	header := regexp.MustCompile(`(?m)^-- (\w+) ?(.*) --\n`)
 	bodies := header.Split(text, -1)
 	seen, times := bodies[0], timesFile{path: filepath.Join("config", "times.txt")}
@@ -1065,6 +1204,15 @@ func runTranscript(t *testing.T, path, text string) string {
 		t.Errorf("%s must end with a want section", path)
 	}
 	return seen
+}
+
+// enterEmptyFolder returns the way back.
+func enterEmptyFolder(t *testing.T) func() {
+	home, err := os.Getwd()
+	if err := errors.Join(err, os.Chdir(t.TempDir())); err != nil {
+		t.Fatal(err)
+	}
+	return func() { os.Chdir(home) }
 }
 
 func unquoteLines(t *testing.T, body string) string {
@@ -1635,6 +1783,89 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+// ---- The README's exercises. Each check fails until its exercise is done. ----
+
+// wantInOutput plays scripts under -quiet, and looks for a text in each reply.
+func wantInOutput(t *testing.T, flags string, cases [][2]string) {
+	t.Helper()
+	for _, c := range cases {
+		if got := pipe(t, flags+" -quiet", c[0]); !strings.Contains(got, c[1]) {
+			t.Fatalf("with %s, the lines %q gave\n%swant %q", flags, c[0], got, c[1])
+		}
+	}
+}
+
+const tinyBoard = "-rows 2 -cols 4 -mines 1 -seed 2" // its mine is at (1, 4)
+
+func TestExercise1(t *testing.T) {
+	onlyIfNamed(t, "Exercise")
+	wantInOutput(t, tinyBoard, [][2]string{
+		{"2 1 1\n2 1 2\n", "marks=1 moves=1 rejected=1"},
+		{"2 1 1\n2 1 1\n2 2 2\n", "marks=1 moves=3 rejected=0"},
+		{"2 1 4\n1 1 3\n", "opened=1 marks=1 moves=2 rejected=0"},
+	})
+}
+
+func TestExercise2(t *testing.T) {
+	onlyIfNamed(t, "Exercise")
+	const unsure = "2 1 2\n2 1 2\n"
+	wantInOutput(t, tinyBoard, [][2]string{
+		{unsure, "1 | * ~ * *"},
+		{unsure, "marks=0"},
+		{unsure + "2 1 2\n", "1 | * * * *"},
+		{unsure + "2 1 2\n", "marks=0 moves=3"},
+		{unsure + "1 1 2\n", "1 | 0 0 1 *"},
+		{unsure + "1 1 1\n", "1 | 0 0 1 *"},
+		{"1 1 1\n2 1 4\n2 2 4\n2 2 4\nchord 1 3\n", "result: won"},
+	})
+}
+
+// A queue opens the cells in rings, where recursion goes as deep as it can.
+func TestExercise3(t *testing.T) {
+	onlyIfNamed(t, "Exercise")
+	if f := faultIn("openCell"); f.text != "" && !strings.Contains(f.text, "floods rightly") {
+		t.Fatal(f.text)
+	}
+	g, calls := newGame(size{7, 7, 0}), callLog{}
+	g.openAt(4, 4, &calls)
+	ring := func(c call) int { return max(c.x-4, 4-c.x, c.y-4, 4-c.y) }
+	if len(calls.opened) != 49 || !slices.IsSortedFunc(calls.opened, func(a, b call) int { return ring(a) - ring(b) }) {
+		t.Errorf("from the middle of an empty 7 by 7 board, calls.enter saw %v, want all 49 cells, the nearer first", calls.opened)
+	}
+}
+
+func TestExercise4(t *testing.T) {
+	onlyIfNamed(t, "Exercise")
+	defer enterEmptyFolder(t)()
+	wantInOutput(t, tinyBoard, [][2]string{{"load\n", "rejected=1"}})
+	const flags, before, after = "-seed 42 -quiet", "2 1 2\n1 5 5\n", "1 2 8\n1 2 2\n"
+	wantInOutput(t, flags, [][2]string{{before + "save\n", "moves=2 rejected=0"}})
+	wantInOutput(t, tinyBoard, [][2]string{{"load\n" + after, pipe(t, flags, before+after)}})
+}
+
+// These positions have a number beside every hidden cell, so all is border.
+func TestExercise5(t *testing.T) {
+	onlyIfNamed(t, "Exercise")
+	random := rand.New(rand.NewPCG(11, 12))
+	for checked := 0; checked < 20; {
+		g := dealt(size{4, 4, 4}, glibc, random.Uint32())
+		script := formatScript(scatter(random, &g, openAction, 6))
+		fitting, withMine := arrangements(&g)
+		hidden := slices.DeleteFunc(everyCell(g.size), func(c cell) bool { return isOpen(g.showMap[c.x][c.y]) })
+		least := withMine[slices.MinFunc(hidden, func(a, b cell) int { return withMine[a] - withMine[b] })]
+		if g.over() || least == 0 || slices.ContainsFunc(hidden, func(c cell) bool {
+			return !slices.ContainsFunc(neighbours(c), func(n cell) bool { return isOpen(g.showMap[n.x][n.y]) })
+		}) {
+			continue
+		}
+		got, c := pipe(t, fmt.Sprint("-rows 4 -cols 4 -mines 4 -quiet -seed ", g.seed), script+"guess\n"), cell{}
+		if _, err := fmt.Sscanf(got, "guess: open %d %d", &c.x, &c.y); err != nil || withMine[c] != least {
+			t.Fatalf("guess gave\n%swant \"guess: open row col\" for a cell that is a mine in only %d of the %d arrangements", got, least, fitting)
+		}
+		checked++
+	}
+}
+
 // ---- The C beside the Go. ----
 
 const courseworkPath = "testdata/coursework.c"
@@ -1767,7 +1998,7 @@ func checkMessage(t *testing.T, err error) {
 }
 
 func FuzzLine(f *testing.F) {
-	for _, line := range []string{"1 2 8", "m(1,2)", "c 1 3", "１，２，２", "undo", "new 3 3 8", "N Expert", "? # \xff", "5 5", "1 2 3x", "1 4294967298 3", "\x1b[2J", "\xff\xfe1\x00"} {
+	for _, line := range []string{"1 2 8", "m(1,2)", "flag 1 1, 1 2, 1 1", "o 1 2 2 2", "hint", "c 1 3", "１，２，２", "undo", "new 3 3 8", "N Expert", "? # \xff", "5 5", "1 2 3x", "1 4294967298 3", "\x1b[2J", "\xff\xfe1\x00"} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
@@ -1818,7 +2049,7 @@ func FuzzBoardFile(f *testing.F) {
 // BenchmarkFlood opens an empty 30 by 30 board.
 func BenchmarkFlood(b *testing.B) {
 	empty := newGame(size{ROWS, COLS, 0})
-	b.Run("recursive", func(b *testing.B) {
+	b.Run("openCell", func(b *testing.B) {
 		for range b.N {
 			g := empty
 			openCell(&g.mineMap, &g.showMap, g.size, 1, 1, &g.safeCount, nil)
@@ -1842,25 +2073,42 @@ func marksScript(count int) string {
 	return script.String()
 }
 
-// BenchmarkAgainstC times whole processes on expert, in turns, with a board
-// printed to the null device after each mark. It reports each one's best run.
+// BenchmarkAgainstC prints an expert board to the null device after each mark.
 func BenchmarkAgainstC(b *testing.B) {
-	coursework, ours := buildC(b, courseworkPath), buildGo(b)
 	for _, marks := range []int{10, 100_000} {
-		path := filepath.Join(b.TempDir(), "moves.txt")
-		writeFile(b, path, marksScript(marks))
 		b.Run(fmt.Sprint(marks, "-marks"), func(b *testing.B) {
-			bestC, bestGo := noTime, noTime
-			for range b.N {
-				bestC = min(bestC, timeRun(b, path, exec.Command(coursework, "1", "16", "30", "99")))
-				bestGo = min(bestGo, timeRun(b, path, exec.Command(ours, expertFlags...)))
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(bestC.Seconds()*1000, "C-ms")
-			b.ReportMetric(bestGo.Seconds()*1000, "Go-ms")
-			b.ReportMetric(bestC.Seconds()/bestGo.Seconds(), "times-as-fast")
+			race(b, marksScript(marks), []string{buildC(b, courseworkPath), "1", "16", "30", "99"}, expertFlags)
 		})
 	}
+}
+
+// BenchmarkNoGuess deals 300 boards, as does Simon Tatham's Mines.
+func BenchmarkNoGuess(b *testing.B) {
+	const mines = "/usr/games/sgt-mines"
+	if _, err := os.Stat(mines); err != nil {
+		b.Skip("this needs Debian's sgt-puzzles")
+	}
+	for _, l := range levels {
+		b.Run(l.name, func(b *testing.B) {
+			theirs := []string{mines, "--generate", "300", fmt.Sprintf("%dx%dn%d", l.size.cols, l.size.rows, l.size.mines)}
+			race(b, strings.Repeat("1 5 5\nnew\n", 300), theirs, []string{"-level", l.name, "-noguess", "-quiet"})
+		})
+	}
+}
+
+// race times whole processes, in turns, and reports each one's best run.
+func race(b *testing.B, script string, theirs, ourFlags []string) {
+	path := filepath.Join(b.TempDir(), "moves.txt")
+	writeFile(b, path, script)
+	theirBest, ourBest := noTime, noTime
+	for range b.N {
+		theirBest = min(theirBest, timeRun(b, path, exec.Command(theirs[0], theirs[1:]...)))
+		ourBest = min(ourBest, timeRun(b, path, exec.Command(buildGo(b), ourFlags...)))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(theirBest.Seconds()*1000, "their-ms")
+	b.ReportMetric(ourBest.Seconds()*1000, "our-ms")
+	b.ReportMetric(theirBest.Seconds()/ourBest.Seconds(), "times-as-fast")
 }
 
 func timeRun(b *testing.B, scriptPath string, cmd *exec.Cmd) time.Duration {

@@ -19,7 +19,7 @@ import (
 // A command is one line of input, understood.
 type command struct {
 	action action
-	moves  []move // for open, mark and chord
+	moves  []move // for open, mark and chord: one for each cell
 	size   *size  // what "new" asks for; nil keeps the size
 	byName bool   // it asked by a level's name
 }
@@ -45,13 +45,21 @@ func parseLine(line string) (command, error) {
 	return parseOther(act, words[1:], line)
 }
 
-// parseMoves reads the row and the column that follow an action.
+// parseMoves reads the row and the column that follow an action. A word such as
+// "open" may have several cells, but the coursework's "1" and "2" may not.
 func parseMoves(act action, words []string, line string) (command, error) {
 	numbers := words[1:]
-	if !isTwoNumbers(numbers) {
+	if isNumber(words[0]) && !isTwoNumbers(numbers) {
 		return command{}, expected(`"`+string(act)+` row col", in whole numbers`, line)
 	}
-	return command{action: act, moves: []move{{act, toNumber(numbers[0]), toNumber(numbers[1])}}}, nil
+	if len(numbers) == 0 || len(numbers)%2 != 0 || !areNumbers(numbers) {
+		return command{}, expected("a row and a column for each cell", line)
+	}
+	cmd := command{action: act}
+	for i := 0; i < len(numbers); i += 2 {
+		cmd.moves = append(cmd.moves, move{act, toNumber(numbers[i]), toNumber(numbers[i+1])})
+	}
+	return cmd, nil
 }
 
 // ---- A beginner may stop here. Next, the words that a line can hold. ----
@@ -59,6 +67,7 @@ func parseMoves(act action, words []string, line string) (command, error) {
 // The actions that are not moves.
 const (
 	noAction   action = ""
+	hintAction action = "hint"
 	undoAction action = "undo"
 	newAction  action = "new"
 	helpAction action = "help"
@@ -73,10 +82,12 @@ func parseAction(word string) action {
 	switch strings.ToLower(word) {
 	case "1", "o", "open":
 		return openAction
-	case "2", "m", "mark":
+	case "2", "m", "mark", "f", "flag":
 		return markAction
 	case "c", "chord":
 		return chordAction
+	case "hint":
+		return hintAction
 	case "u", "undo":
 		return undoAction
 	case "n", "new":

@@ -66,7 +66,7 @@ func (s *session) loop() error {
 // nothing has changed.
 func (s *session) handleInput(line string) error {
 	cmd, err := parseLine(line)
-	if err != nil || cmd.action == noAction {
+	if err != nil {
 		return err
 	}
 	if err := s.check(cmd); err != nil {
@@ -75,7 +75,11 @@ func (s *session) handleInput(line string) error {
 	s.screen.printEcho(cmd)
 	switch cmd.action {
 	case openAction, markAction, chordAction:
-		s.takeTurn(cmd.moves[0])
+		t := s.takeTurn(cmd.moves)
+		t.newBest = s.recordWin()
+		s.printTurn(t)
+	case hintAction:
+		s.giveHint()
 	case undoAction:
 		s.takeBack()
 	case newAction:
@@ -85,6 +89,8 @@ func (s *session) handleInput(line string) error {
 		s.screen.printHelp()
 	case quitAction:
 		s.quitting = true
+	case noAction:
+		s.showAgain()
 	}
 	return nil
 }
@@ -95,7 +101,7 @@ func (s *session) handleInput(line string) error {
 type round struct {
 	game     game
 	previous game          // before the last turn
-	helped   bool          // by undo
+	helped   bool          // by undo or hint
 	rejected int           // refused lines
 	started  time.Time     // at the first open; zero until then
 	elapsed  time.Duration // when the clock was last read
@@ -116,7 +122,9 @@ func (s *session) begin(g game, greeting string) {
 func (s *session) check(cmd command) error {
 	switch cmd.action {
 	case openAction, markAction, chordAction:
-		return s.game.checkMove(cmd.moves[0])
+		return s.game.checkMoves(cmd.moves)
+	case hintAction:
+		return s.game.checkInPlay()
 	case undoAction:
 		if s.game.moves == s.previous.moves { // no move yet, or it was just taken back
 			return errors.New("nothing to undo: only the last move can be taken back, once")
@@ -129,54 +137,81 @@ func (s *session) check(cmd command) error {
 	return nil
 }
 
-// takeTurn plays a move that check has allowed.
-func (s *session) takeTurn(m move) {
+// A turn is what came of a line of moves.
+type turn struct {
+	last         move     // the last that was played
+	calls        *callLog // nil without -trace
+	mayNeedGuess bool     // -noguess gave up
+	newBest      bool
+}
+
+// takeTurn plays a line of moves that check has allowed.
+func (s *session) takeTurn(moves []move) (t turn) {
 	s.readClock()
-	if m.action == openAction && s.started.IsZero() {
-		s.prepareFirstOpen(m)
+	if first := moves[0]; first.action == openAction && s.started.IsZero() {
+		t.mayNeedGuess = !s.dealFor(first)
+		s.started = s.sys.now()
+	}
+	if s.opts.trace {
+		t.calls = &callLog{}
 	}
 	s.previous = s.game // after the deal: undo must not move the mines
-	var calls *callLog
-	if s.opts.trace {
-		calls = &callLog{}
+	t.last = s.game.playAll(moves, t.calls)
+	return t
+}
+
+func (s *session) printTurn(t turn) {
+	s.screen.printTrace(&s.game, t.calls)
+	s.show()
+	if t.mayNeedGuess && !s.game.won() {
+		s.screen.insist(guessNote)
 	}
-	s.game.play(m, calls)
-	s.screen.printTrace(&s.game, calls)
 	if s.game.over() {
-		s.finish(m)
-	} else {
-		s.show()
+		s.screen.printEnding(&s.game, t.last, t.newBest)
+		s.screen.printResult(&s.game, s.rejected)
 	}
 }
 
-// prepareFirstOpen makes it safe, unless the board is named, and starts the clock.
-func (s *session) prepareFirstOpen(m move) {
-	if !s.named() {
-		s.game.dealSafely(m.x, m.y, s.opts.libc, s.sys.freshSeed)
+// dealFor makes the first open safe, unless the board is named. It reports
+// whether the flags got the board that they asked for.
+func (s *session) dealFor(first move) bool {
+	switch {
+	case s.named():
+	case s.opts.noGuess:
+		return s.game.dealWithoutGuess(first.x, first.y, s.opts.libc, s.sys.freshSeed)
+	default:
+		s.game.dealSafely(first.x, first.y, s.opts.libc, s.sys.freshSeed)
 	}
-	s.started = s.sys.now()
+	return true
 }
 
+// readClock does nothing before the first open, or once the game is over.
 func (s *session) readClock() {
-	if s.sys.typed && !s.started.IsZero() {
+	if s.sys.typed && !s.started.IsZero() && !s.game.over() {
 		s.elapsed = s.sys.now().Sub(s.started)
+	}
+}
+
+func (s *session) giveHint() {
+	s.helped = true
+	if h, found := findHint(&s.game.showMap, s.game.size); found {
+		s.screen.insist(formatHint(h, &s.game))
+	} else {
+		s.screen.insist(noHint)
+	}
+}
+
+// showAgain answers a blank line. In a script, that is only layout.
+func (s *session) showAgain() {
+	if s.sys.typed {
+		s.readClock()
+		s.show()
 	}
 }
 
 func (s *session) takeBack() {
 	s.game, s.helped = s.previous, true
 	s.show()
-}
-
-// finish ends a game that its last move has won or lost.
-func (s *session) finish(last move) {
-	newBest := false
-	if s.game.won() && s.ranked() {
-		newBest = s.recordWin()
-	}
-	s.show()
-	s.screen.printEnding(&s.game, last, newBest)
-	s.screen.printResult(&s.game, s.rejected)
 }
 
 // abandon gives a game that is still going its result line.
@@ -328,11 +363,17 @@ func (s *session) ranked() bool {
 
 // category names the games whose times this one is measured against.
 func (s *session) category() string {
+	if s.opts.noGuess {
+		return levelName(s.game.size) + "-noguess"
+	}
 	return levelName(s.game.size)
 }
 
-// recordWin saves this game's time, and reports whether it is the best yet.
+// recordWin saves the time of a ranked win, and reports whether it is the best yet.
 func (s *session) recordWin() bool {
+	if !s.game.won() || !s.ranked() {
+		return false
+	}
 	before := min(s.best, s.sys.times.best(s.category())) // another window may have won since
 	s.sys.times.add(s.category(), s.elapsed, s.sys.now())
 	s.best = min(before, s.elapsed)
@@ -427,7 +468,7 @@ type options struct {
 	boardPath string // "" without -board
 
 	look
-	strict, dump, answer bool
+	noGuess, trace, strict, dump, answer bool
 }
 
 // defineFlags takes numbers as strings, because flag.Int reads 010 as eight.
@@ -442,7 +483,8 @@ func defineFlags(opts *options) *flag.FlagSet {
 	flags.String("libc", "glibc", "the C `library` to match: glibc, msvc or macos")
 	flags.String("board", "", "play the board in `FILE`: * for a mine, . for a safe cell")
 	flags.String("color", "auto", "`when` to use colour: auto, always or never")
-	flags.BoolVar(&opts.quiet, "quiet", false, "print only refusals, and each game's last board and result")
+	flags.BoolVar(&opts.noGuess, "noguess", false, "deal a board that hints alone can win from your first open")
+	flags.BoolVar(&opts.quiet, "quiet", false, "print only refusals, hints, notes, and each game's last board and result")
 	flags.BoolVar(&opts.strict, "strict", false, "stop at the first refused line, with exit code 1")
 	flags.BoolVar(&opts.dump, "dump", false, "print the board as a file for -board, and exit")
 	flags.BoolVar(&opts.answer, "answer", false, "print a winning script, the shortest without chords, and exit")
@@ -494,6 +536,7 @@ var conflicts = []struct {
 	rulesOut []string
 }{
 	{"board", []string{"level", "rows", "cols", "mines", "seed", "libc"}},
+	{"noguess", []string{"seed", "board", "dump", "answer"}}, // it needs a first open
 	{"dump", []string{"answer"}},
 	{"quiet", []string{"trace", "clear"}},
 	{"trace", []string{"clear"}},

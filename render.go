@@ -69,7 +69,7 @@ func appendHeading(text []byte, s size) []byte {
 // ---- A beginner may stop here. Next, the reply to a line. ----
 
 // A look is the flags that change what is printed.
-type look struct{ quiet, trace, color, clear bool }
+type look struct{ quiet, color, clear bool }
 
 // A screen gathers the reply to a line of input, until send passes it on.
 type screen struct {
@@ -115,7 +115,17 @@ func (sc *screen) printGame(g *game, clock string) {
 	case sc.clear:
 		sc.top = appendStatus(sc.appendView(sc.top[:0], g), g, clock)
 	default:
+		sc.leavePrompt()
 		sc.reply = appendStatus(sc.appendView(sc.reply, g), g, clock)
+	}
+}
+
+// leavePrompt starts a reply on a new line. A line that was pasted or typed
+// ahead was echoed before its prompt, so the cursor may still be after the "> ",
+// which would push the column numbers one cell to the right.
+func (sc *screen) leavePrompt() {
+	if sc.typed && len(sc.reply) == 0 {
+		sc.insist("\n")
 	}
 }
 
@@ -179,6 +189,7 @@ func (sc *screen) printEnding(g *game, last move, newBest bool) {
 // printResult prints the line that graders' scripts test. Its form is fixed.
 func (sc *screen) printResult(g *game, rejected int) {
 	if sc.quiet {
+		sc.leavePrompt()
 		sc.reply = sc.appendView(sc.reply, g)
 	}
 	outcome := "unfinished"
@@ -196,14 +207,18 @@ func (sc *screen) printResult(g *game, rejected int) {
 
 // printEcho repeats a line of a script, as a terminal does a typed one.
 func (sc *screen) printEcho(cmd command) {
-	if !sc.typed && !sc.quiet {
+	if !sc.typed && !sc.quiet && cmd.action != noAction {
 		sc.reply = append(appendCommand(append(sc.reply, "\n> "...), cmd), '\n')
 	}
 }
 
 // appendCommand appends a line's clean form.
 func appendCommand(text []byte, cmd command) []byte {
-	text = append(text, cmd.action...)
+	if len(cmd.moves) > 1 {
+		text = append(text, wordFor(cmd.action)...)
+	} else {
+		text = append(text, cmd.action...)
+	}
 	for _, m := range cmd.moves {
 		text = strconv.AppendInt(append(text, ' '), int64(m.x), 10)
 		text = strconv.AppendInt(append(text, ' '), int64(m.y), 10)
@@ -217,10 +232,20 @@ func appendCommand(text []byte, cmd command) []byte {
 	return text
 }
 
+func wordFor(act action) string {
+	switch act {
+	case openAction:
+		return "open"
+	case markAction:
+		return "mark"
+	}
+	return string(act)
+}
+
 func (sc *screen) printHelp() {
 	sc.say(helpText)
-	if sc.clear && sc.typed { // a tall board has been pushed off the top
-		sc.say("Press Enter to put this away.\n")
+	if sc.typed { // a tall board has been pushed off the top
+		sc.say("Press Enter to see the board again.\n")
 	}
 }
 
@@ -228,11 +253,11 @@ func (sc *screen) printRefusal(err error) {
 	sc.insist(err.Error() + "\n")
 }
 
-// printTrace prints the calls that were logged, if -trace asked for any.
 func (sc *screen) printTrace(g *game, calls *callLog) {
 	if calls == nil {
 		return
 	}
+	sc.leavePrompt()
 	for _, c := range calls.opened {
 		sc.say(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", c.depth), c.x, c.y, g.showMap[c.x][c.y]))
 	}
@@ -246,17 +271,113 @@ Choose a level with "new beginner", "new intermediate" or "new expert".
 const offer = `Type "new" to play again, "undo" to take that move back, or "quit".
 `
 
+const guessNote = "note: too crowded for -noguess, so this board may need a guess\n"
+
 const helpText = `1 row col, open row col   open a cell; open every safe cell to win
-2 row col, mark row col   mark a cell as a mine, or take the mark off
+2 row col, mark row col   mark (or "flag") a cell, or take the mark off
 chord row col             open all round a number that has that many marks
-undo                      take back the last move
+open 3 5, 4 7             several cells, after open, mark, flag or chord
+hint                      one move that the numbers prove, and why
+undo                      take back the last line of moves
 new, new rows cols mines  start again, at this size or another
 new LEVEL                 beginner 9x9/10, intermediate 16x16/40,
                           expert 16x30/99 (rows x columns / mines)
-help, ?, quit, exit       a first letter is enough: o m c u n h q
+help, ?, quit, exit       short forms: o m f c u n h q (h is help)
 In play:     * hidden   ! marked   0 to 8 the mines round an open cell
 At the end:  X the mine you hit   @ a mine   ! a right mark   ? a wrong mark
+A game with undo or hint gives up its chance of a best time.
+Start with -clear to redraw in place, or with -noguess never to need luck.
 `
+
+// ---- Hints in words. ----
+
+const noHint = "hint: none found: no number, or pair of numbers, proves anything new.\n"
+
+// formatHint returns one line of at most 160 characters.
+func formatHint(h hint, g *game) string {
+	reason := ""
+	switch {
+	case h.rule == allMinesProven:
+		reason = explainAllProven(g.mines)
+	case h.rule == oneNumber && len(h.mines) > 0:
+		reason = explainNeedsAll(h, g)
+	case h.rule == oneNumber:
+		reason = explainNeedsNone(h, g)
+	default:
+		reason = explainPair(h, g)
+	}
+	if h.wrongMark {
+		reason += ", so unmark this"
+	}
+	return fmt.Sprintf("hint: %s %d %d, because %s.\n", wordFor(h.action), h.x, h.y, reason)
+}
+
+func explainAllProven(mines int) string {
+	if mines == 0 {
+		return "this board has no mines"
+	}
+	return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere"
+}
+
+func explainNeedsAll(h hint, g *game) string {
+	if len(h.mines) == 1 {
+		return describeNeed(h.a, h, g) + ", and this is its only hidden cell"
+	}
+	return fmt.Sprintf("%s, and has only %d hidden cells", describeNeed(h.a, h, g), len(h.mines))
+}
+
+func explainNeedsNone(h hint, g *game) string {
+	where := "marked"
+	if h.wrongMark {
+		where = "proven and marked elsewhere"
+	}
+	switch number := numberAt(h.b, g); number {
+	case 0:
+		return describeClue(h.b, g) + " touches no mine"
+	case 1:
+		return describeClue(h.b, g) + " already has its mine " + where
+	default:
+		return fmt.Sprintf("%s already has its %d mines %s", describeClue(h.b, g), number, where)
+	}
+}
+
+func explainPair(h hint, g *game) string {
+	if len(h.mines) == 0 {
+		reason := fmt.Sprintf("%s, and all its hidden cells touch %s. Then (%d, %d) has enough", describeNeed(h.a, h, g), describeClue(h.b, g), h.b.x, h.b.y)
+		if !h.wrongMark {
+			reason += ", so this is safe"
+		}
+		return reason
+	}
+	rest := "The other can only be here"
+	if len(h.mines) > 1 {
+		rest = fmt.Sprintf("The other %d have only %[1]d places", len(h.mines))
+	}
+	return fmt.Sprintf("%s, but %s allows only %d%s in the shared cells. %s", describeNeed(h.a, h, g), describeClue(h.b, g), h.b.needs, more(h.b, g), rest)
+}
+
+// describeNeed does not say "needs" where marks that nothing proves would make
+// the player count otherwise.
+func describeNeed(c clue, h hint, g *game) string {
+	if h.doubtful {
+		return describeClue(c, g) + " has " + plural(c.needs, "unproven mine")
+	}
+	return describeClue(c, g) + " needs " + plural(c.needs, strings.TrimSpace(more(c, g)+" mine"))
+}
+
+// more is the word for a number that has some of its mines marked.
+func more(c clue, g *game) string {
+	if c.needs < numberAt(c, g) {
+		return " more"
+	}
+	return ""
+}
+
+func describeClue(c clue, g *game) string {
+	return fmt.Sprintf("the %d at (%d, %d)", numberAt(c, g), c.x, c.y)
+}
+
+func numberAt(c clue, g *game) int { return int(g.showMap[c.x][c.y] - '0') }
 
 // ---- What -dump and -answer print. ----
 
