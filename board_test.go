@@ -130,31 +130,32 @@ func minesLaid(s size, lib libc, seed uint32) []cell {
 			wrong(blame(offByOne, inRing), fmt.Sprint("a mine at ", c, ", off the board"), "row 1 to s.rows, column 1 to s.cols: rand()%n + 1 gives 1 to n")
 		}
 	}
-	if len(mines) > 0 && !drewFrom(random, srand(lib, seed)) {
+	draws := drawsBetween(srand(lib, seed), random)
+	if len(mines) > 0 && draws == 0 {
 		wrong(unseeded, "mines that do not depend on the seed", "mines drawn with random.rand(): it is seeded already, so make no other")
 	}
+	if len(mines) > 0 && len(mines) < s.mines && draws == 2*s.mines { // it never drew again
+		wrong(whyNoSecondDraw(), plural(len(mines), "mine"), fmt.Sprint(s.mines, ": count a mine only if its cell was not '1' yet"))
+	}
 	if len(mines) != s.mines {
-		wrong(whyTooFew(s, len(mines)), plural(len(mines), "mine"), fmt.Sprint(s.mines, ": count a mine only if its cell was not '1' yet"))
+		wrong(noPitfall, plural(len(mines), "mine"), fmt.Sprint(s.mines))
 	}
 	return mines
 }
 
-// drewFrom reports whether used is where fresh will be after some draws.
-func drewFrom(used, fresh *generator) bool {
-	for range 100_000 {
+// drawsBetween returns how many draws bring fresh to where used is, or else 0.
+func drawsBetween(fresh, used *generator) int {
+	for draws := 1; draws < 100_000; draws++ {
 		if fresh.rand(); *fresh == *used {
-			return true
+			return draws
 		}
 	}
-	return false
+	return 0
 }
 
-// whyTooFew tells a setMine that never looks at a cell from one that looks for
+// whyNoSecondDraw tells a setMine that never looks at a cell from one that looks for
 // the number 1, which would keep off a cell that holds it.
-func whyTooFew(s size, laid int) pitfall {
-	if s.mines < 2 || laid > s.mines {
-		return noPitfall
-	}
+func whyNoSecondDraw() pitfall {
 	first := minesDrawn(size{3, 3, 1}, srand(glibc, 1))[0]
 	mineMap := gridOf('0', "")
 	mineMap[first.x][first.y] = 1
@@ -214,6 +215,11 @@ func checkCountMineNum() {
 			wrong(noPitfall, fmt.Sprint(got), "0")
 		}
 	}
+	for _, at := range everyCell(size{ROWS, COLS, 0}) {
+		if got, want := count(at, '1', neighbours(at)...), len(neighbours(at)); got != want {
+			wrong(noPitfall, fmt.Sprint(got), fmt.Sprint(want))
+		}
+	}
 }
 
 func checkOpenCell() {
@@ -238,15 +244,16 @@ func checkFlood() {
 		x, y         int
 		tip          string
 	}{
-		{"01", "**", 1, 1, "show '0' + the count, add one to *safeCount, and stop at a number"},
+		{"111 101 111", "*** *** ***", 2, 2, "show '0' + the count, add one to *safeCount, and return false"},
+		{"01 11", "** **", 1, 1, edgeTip}, {"11 10", "** **", 2, 2, edgeTip},
 		{"01", "**", 1, 2, "at a mine, return true and change nothing"},
 		{"01", "1*", 1, 1, "leave an open cell alone"},
 		{"01", "!*", 1, 1, "leave a marked cell alone"},
 		{"01", "*!", 1, 2, "leave a marked cell alone, even a mine"},
-		{"010", "***", 1, 1, "only a zero opens its neighbours"},
-		{"111 101 111", "*** *** ***", 2, 2, "show '0' + the count"},
+		{"001", "***", 1, 2, "only a zero opens its neighbours"},
 		{"1", "*", 0, 1, offBoardTip}, {"1", "*", 1, 0, offBoardTip}, {"1", "*", 2, 1, offBoardTip}, {"1", "*", 1, 2, offBoardTip},
-		{"00", "**", 1, 1, floodTip}, {"00", "**", 1, 2, floodTip}, {"0 0", "* *", 1, 1, floodTip}, {"0 0", "* *", 2, 1, floodTip},
+		{"000 000 000", "!*! *** !*!", 2, 2, sidesTip},
+		{"00", "**", 1, 1, floodTip}, {"0 0", "* *", 2, 1, floodTip},
 		{"000 000 000", "*!* !*! *!*", 2, 2, "a zero opens all eight neighbours, the corners too"},
 		{"00010", "*****", 1, 1, "the flood goes on from each zero, and stops at a number"},
 		{"000", "*!*", 1, 1, "a mark stops the flood"},
@@ -272,6 +279,8 @@ func checkFlood() {
 }
 
 const (
+	edgeTip     = "rows run from 1 to s.rows and columns from 1 to s.cols, both ends included"
+	sidesTip    = "a zero opens from x-1 to x+1 and y-1 to y+1, and each cell adds one to *safeCount"
 	offBoardTip = "do nothing off the board, which onBoard can tell"
 	floodTip    = "a zero opens each hidden neighbour, and each cell shown adds one to *safeCount"
 )
@@ -296,7 +305,9 @@ func checkOneOpen(before game, x, y int, tip string) game {
 	if changed := differences(&got.showMap, &want.showMap); len(changed) > 0 {
 		c := changed[0]
 		came, wanted = fmt.Sprintf("%s, with %q at %v", came, got.showMap[c.x][c.y], c), fmt.Sprintf("%s, with %q there", wanted, want.showMap[c.x][c.y])
-		blamed = cmp.Or(blame(bareCount, got.showMap[c.x][c.y] == want.showMap[c.x][c.y]-'0'), blame(offByOne, !onBoard(got.size, c.x, c.y) && keepsOffFarCells()))
+		oneTooFew := tip == edgeTip && got == before || tip == sidesTip && got.safeCount > 1 && got.showMap[c.x][c.y] == '*'
+		oneTooMany := tip == offBoardTip && keepsOffFarCells()
+		blamed = cmp.Or(blame(bareCount, got.showMap[c.x][c.y] == want.showMap[c.x][c.y]-'0'), blame(offByOne, oneTooFew || oneTooMany))
 	}
 	if wantHit && !hit {
 		probe := before
@@ -371,7 +382,7 @@ func checkCheckWin() {
 
 func checkPrintBoard() {
 	const symbols, before = "1*!02X@?345678", "text so far\n"
-	for _, s := range append([]cell{{2, 3}, {3, 2}}, everyCell(size{ROWS, COLS, 0})...) {
+	for _, s := range append([]cell{{3, 3}, {2, 3}, {3, 2}}, everyCell(size{ROWS, COLS, 0})...) {
 		s := size{rows: s.x, cols: s.y}
 		try(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
 		board, want := gridOf('#', ""), string(appendHeading(nil, s))
@@ -384,7 +395,7 @@ func checkPrintBoard() {
 		}
 		original := board
 		if got := string(printBoard(nil, &board, s)); got != want {
-			wrongText(got, want)
+			wrongText(got, want, s.rows == s.cols)
 		}
 		if board != original {
 			wrong(noPitfall, "a changed array", "only text")
@@ -395,8 +406,9 @@ func checkPrintBoard() {
 	}
 }
 
-// wrongText reports the first line of a printed board that differs.
-func wrongText(got, want string) {
+// wrongText reports the first line of a printed board that differs. Only on a
+// square one is a stray edge sure not to come from swapping rows and columns.
+func wrongText(got, want string, square bool) {
 	if got == "" {
 		wrong(noPitfall, "no text", "the board, appended to text and returned")
 	}
@@ -407,7 +419,7 @@ func wrongText(got, want string) {
 	}
 	lastRowMissing := gotLines[i] == "" && i == len(wantLines)-2
 	lastCellMissing := len(wantLines[i]) > 3 && gotLines[i] == wantLines[i][:len(wantLines[i])-3]+"\n"
-	wrong(blame(offByOne, strings.Contains(got, "#") && len(got) < 3*len(want) || lastRowMissing || lastCellMissing),
+	wrong(blame(offByOne, square && (strings.Contains(got, "#") && len(got) < 3*len(want) || lastRowMissing || lastCellMissing)),
 		fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]))
 }
 
@@ -1753,18 +1765,21 @@ func TestMistakes(t *testing.T) {
 		{"setMine", "mineMap[x][y] != '1'", "true", "want  3", doubledMine},
 		{"setMine", "!= '1'", "!= 1", "want  3", numberForChar},
 		{"setMine", "%s.cols", "%s.rows", "is wrong", noPitfall},
+		{"setMine", "laid++", "laid = s.mines", "want  3", noPitfall},
 		{"setMine", "laid++", "", "never returns", noPitfall},
 		{"countMineNum", "== '1'", "== 1", "want  8", numberForChar},
 		{"countMineNum", "j <= y+1", "j < y+1", "both ends", offByOne},
 		{"countMineNum", "count++", "count++; println(i)", "is right, but prints", noPitfall},
-		{"openCell", "'0' + byte", "byte", `'\x01'`, bareCount},
+		{"openCell", "'0' + byte", "byte", "'0' + the count", bareCount},
 		{"openCell", "showMap[x][y] = '0' + byte(count)", "defer func() { showMap[x][y] = '0' + byte(count) }()", "overflows", recursedFirst},
 		{"openCell", "== '1'", "== 1", "return true", numberForChar},
 		{"openCell", "!onBoard(s, x, y)", "!onBoard(s, x-1, y) && !onBoard(s, x, y)", "off the board", offByOne},
+		{"openCell", "j <= y+1", "j < y+1", "y-1 to y+1", offByOne},
 		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
 		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
 		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
 		{"printBoard", "; y++", ";", "memory", noPitfall},
+		{"printBoard", "[x][y]", "[y][x]", "as line 3", noPitfall},
 		{"printBoard", "x <= 9", "x < 9", "10 rows", noPitfall},
 	} {
 		t.Run(m.function, func(t *testing.T) {
