@@ -49,17 +49,18 @@ func parseLine(line string) (command, error) {
 // "open" may have several cells, but the coursework's "1" and "2" may not.
 func parseMoves(act action, words []string, line string) (command, error) {
 	numbers := words[1:]
-	if isNumber(words[0]) && !isTwoNumbers(numbers) {
+	inPairs := len(numbers) > 0 && len(numbers)%2 == 0 && areNumbers(numbers)
+	if (!inPairs || len(numbers) > 2) && isNumber(words[0]) {
 		return command{}, expected(`"`+string(act)+` row col", in whole numbers`, line)
 	}
-	if len(numbers) == 0 || len(numbers)%2 != 0 || !areNumbers(numbers) {
+	if !inPairs {
 		return command{}, expected("a row and a column for each cell", line)
 	}
-	cmd := command{action: act}
-	for i := 0; i < len(numbers); i += 2 {
-		cmd.moves = append(cmd.moves, move{act, toNumber(numbers[i]), toNumber(numbers[i+1])})
+	moves := make([]move, len(numbers)/2)
+	for i := range moves {
+		moves[i] = move{act, toNumber(numbers[2*i]), toNumber(numbers[2*i+1])}
 	}
-	return cmd, nil
+	return command{action: act, moves: moves}, nil
 }
 
 // ---- A beginner may stop here. Next, the words that a line can hold. ----
