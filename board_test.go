@@ -1640,6 +1640,13 @@ func TestSampleRuns(t *testing.T) {
 			})
 		}
 	}
+	t.Run("the teacher's seed", func(t *testing.T) {
+		needTool(t, "sh")
+		seed, err := parseSeed(strings.TrimSpace(readFile(t, filepath.Join(dir, "seed.txt"))))
+		if err != nil || !winsByReasoning(dealt(levels[0].size, glibc, seed), 5, 5) {
+			t.Errorf("seed.txt holds %d (%v), want a seed that needs no guess from (5, 5)", seed, err)
+		}
+	})
 	t.Run("an easier game", func(t *testing.T) { gradeCheat(t, dir) })
 	t.Run("faulty programs", func(t *testing.T) { gradeFaultyPrograms(t, dir) })
 }
