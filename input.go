@@ -459,7 +459,7 @@ func (f *boardFile) takeSizeLine() {
 // isSizeLine tells "rows cols" from a first row such as "1 1", which is a row
 // only if it fits above the rest and does not give their size.
 func isSizeLine(first fileLine, rest []fileLine) bool {
-	if !isTwoNumbers(first.words) {
+	if !isTwoNumbers(first.words) || slices.Contains(first.words, "0") { // no board has 0 rows
 		return false
 	}
 	if len(rest) == 0 {
@@ -630,7 +630,7 @@ func (f *boardFile) checkParting() error {
 			return nil
 		}
 	}
-	return atLine(f.rows[0].number, errors.New("cells parted in two ways, as by decimal commas or several rows on a line: give one row a line, with one kind of separator"))
+	return atLine(f.rows[0].number, errors.New("cells parted in two ways, as by decimals (\"1,0\" or \"1.0\") or several rows on a line: give one row a line, with one kind of separator"))
 }
 
 // isPartedTwoWays compares the gaps between cells, blanks and repeats aside.
