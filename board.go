@@ -479,25 +479,32 @@ func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
 }
 
 // reason hands each deduction to use, which reports whether it made progress.
-// It sweeps the board until none does, trying a harder rule only when stuck.
+// It goes on until none does, trying a harder rule only when it is stuck.
 func (r *reasoner) reason(use func(deduction) bool) {
-	for by := oneNumber; by <= allMinesProven; {
-		progress := false
-		for x := 1; x <= r.rows; x++ {
-			for y := 1; y <= r.cols; y++ {
-				if by == allMinesProven && r.minesProven == r.mines && r.isUnknown(x, y) {
-					progress = use(deduction{rule: by, safe: []cell{{x, y}}}) || progress
-				} else if by != allMinesProven && r.hasClue(x, y) {
-					for _, d := range r.deduce(by, r.clueAt(x, y)) {
-						progress = use(d) || progress
-					}
+	for progress := true; progress; {
+		progress = r.sweep(oneNumber, use) || r.sweep(twoNumbers, use)
+	}
+	for x := 1; x <= r.rows; x++ {
+		for y := 1; y <= r.cols; y++ {
+			if r.minesProven == r.mines && r.isUnknown(x, y) {
+				use(deduction{rule: allMinesProven, safe: []cell{{x, y}}})
+			}
+		}
+	}
+}
+
+// sweep tries one rule on each number in turn.
+func (r *reasoner) sweep(by rule, use func(deduction) bool) (progress bool) {
+	for x := 1; x <= r.rows; x++ {
+		for y := 1; y <= r.cols; y++ {
+			if r.hasClue(x, y) {
+				for _, d := range r.deduce(by, r.clueAt(x, y)) {
+					progress = use(d) || progress
 				}
 			}
 		}
-		if by++; progress {
-			by = oneNumber
-		}
 	}
+	return progress
 }
 
 // ---- Hints. ----

@@ -1041,8 +1041,8 @@ func TestHintsAreSound(t *testing.T) {
 // hints meet marks. They must still agree on every board.
 func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 	random, seen := rand.New(rand.NewPCG(7, 8)), map[bool]int{}
-	for range 150 {
-		g := dealt(size{8, 10, 14}, glibc, random.Uint32())
+	for i := range 450 {
+		g := dealt([]size{{8, 10, 14}, {12, 4, 10}, {4, 12, 10}}[i%3], glibc, random.Uint32())
 		g.dealSafely(4, 4, glibc, random.Uint32)
 		scatter(random, &g, markAction, 4)
 		want := winsByReasoning(g, 4, 4)
@@ -1051,6 +1051,7 @@ func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 		if followHints(t, &g, func(hint) {}); g.won() != want {
 			t.Errorf("seed %d: the dealer says %v, but hints end at %q", g.seed, want, shown(&g.showMap, g.size))
 		}
+		checkNothingIsLeft(t, &g)
 		seen[want]++
 	}
 	if len(seen) != 2 {
@@ -1058,9 +1059,33 @@ func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 	}
 }
 
+// checkNothingIsLeft compares every two numbers, however far apart.
+func checkNothingIsLeft(t *testing.T, g *game) {
+	t.Helper()
+	r, clues := reasoner{size: g.size, showMap: &g.showMap}, []clue{{}}
+	r.reason(func(d deduction) bool {
+		for _, c := range d.mines {
+			r.prove(c)
+		}
+		return len(d.mines) > 0
+	})
+	for _, c := range everyCell(g.size) {
+		if isOpen(g.showMap[c.x][c.y]) {
+			clues = append(clues, r.clueAt(c.x, c.y))
+		}
+	}
+	for _, a := range clues {
+		for _, b := range clues {
+			if left := r.compare(nil, twoNumbers, a, b); left != nil {
+				t.Fatalf("hints end at %q, but %v and %v prove more", shown(&g.showMap, g.size), a.cell, b.cell)
+			}
+		}
+	}
+}
+
 func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
-	for _, l := range levels {
+	for _, l := range append([]level{{"largest", size{ROWS, COLS, 90}}}, levels...) {
 		for _, lib := range libcs {
 			g, x, y := dealt(l.size, lib, random.Uint32()), 1+random.IntN(l.size.rows), 1+random.IntN(l.size.cols)
 			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != dealt(l.size, lib, g.seed) {
