@@ -168,11 +168,12 @@ func (g *game) checkInPlay() error {
 
 // checkMoves wants each move of a line to be allowed on the board as it stands.
 func (g *game) checkMoves(moves []move) error {
+	if len(moves) == 1 || g.over() { // there is no need to say which cell
+		return g.checkMove(moves[0])
+	}
 	for i, m := range moves {
-		if err := g.checkMove(m); err != nil && len(moves) > 1 && !g.over() {
+		if err := g.checkMove(m); err != nil {
 			return fmt.Errorf("cell %d of %d: %w", i+1, len(moves), err)
-		} else if err != nil {
-			return err
 		}
 	}
 	return nil
@@ -382,6 +383,7 @@ type reasoner struct {
 // A clue is what an open number still has to say. The zero clue says nothing.
 type clue struct {
 	cell
+	number  int // as it is shown
 	needs   int // mines round it that are not proven yet
 	unknown int // hidden cells round it that they could be in
 }
@@ -410,7 +412,8 @@ func (r *reasoner) hasClue(x, y int) bool {
 }
 
 func (r *reasoner) clueAt(x, y int) clue {
-	c := clue{cell: cell{x, y}, needs: int(r.showMap[x][y] - '0')}
+	number := int(r.showMap[x][y] - '0')
+	c := clue{cell: cell{x, y}, number: number, needs: number}
 	for i := x - 1; i <= x+1; i++ {
 		for j := y - 1; j <= y+1; j++ {
 			if r.isMine[i][j] {

@@ -685,15 +685,10 @@ func differences(a, b *grid) []cell {
 }
 
 // drawn returns a game whose mines are the stars in these rows.
-func drawn(rows ...string) game {
-	g := newGame(size{len(rows), len(rows[0]), strings.Count(strings.Join(rows, ""), "*")})
-	for x, row := range rows {
-		for y, symbol := range row {
-			if symbol == '*' {
-				g.mineMap[x+1][y+1] = '1'
-			}
-		}
-	}
+func drawn(rows string) game {
+	rows = strings.NewReplacer("*", "1", ".", "0").Replace(rows)
+	g := newGame(sizeOf(rows))
+	g.mineMap = gridOf('0', rows)
 	return g
 }
 
@@ -797,7 +792,7 @@ func TestMoves(t *testing.T) {
 		{"a chord on a zero", "...", "2 1 2/1 1 1/2 1 2/c 1 1", "000", "won"},
 	}
 	for _, test := range tests {
-		g := drawn(strings.Fields(test.mines)...)
+		g := drawn(test.mines)
 		lines := strings.Split(test.moves, "/")
 		for _, line := range lines {
 			cmd, err := parseLine(line)
@@ -1021,12 +1016,12 @@ func TestHintsAreSound(t *testing.T) {
 			fitting, withMine := arrangements(&g)
 			claimsMine := h.action == markAction && g.showMap[h.x][h.y] == '*'
 			if n := withMine[cell{h.x, h.y}]; claimsMine && n != fitting || !claimsMine && n != 0 {
-				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", shown(&g.showMap, g.size), formatHint(h, &g), n, fitting)
+				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", shown(&g.showMap, g.size), formatHint(h, g.mines), n, fitting)
 			}
 			for _, c := range []clue{h.a, h.b} {
 				provenMarks := slices.DeleteFunc(neighbours(c.cell), func(n cell) bool { return g.showMap[n.x][n.y] != '!' || withMine[n] != fitting })
-				if c.unknown > 0 && numberAt(c, &g)-c.needs > len(provenMarks) {
-					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", shown(&g.showMap, g.size), formatHint(h, &g))
+				if c.unknown > 0 && int(g.showMap[c.x][c.y]-'0')-c.needs > len(provenMarks) {
+					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", shown(&g.showMap, g.size), formatHint(h, g.mines))
 				}
 			}
 			seen[fmt.Sprint(h.rule, h.action, h.wrongMark)] = true
@@ -1108,11 +1103,10 @@ func TestNoGuessGivesUp(t *testing.T) {
 
 // Two-digit cells, and numbers with some mines marked, make the longest reasons.
 func TestHintFitsTwoScreenLines(t *testing.T) {
-	g := game{size: size{ROWS, COLS, 899}, showMap: gridOf('7', "")}
-	c := clue{cell{20, 20}, 3, 5}
+	c := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 5}
 	for kind := range 3 * 3 * 4 {
 		h := hint{move{markAction, 21, 21}, deduction{rule: rule(kind % 3), a: c, b: c, mines: make([]cell, kind/3%3)}, kind/9%2 == 1, kind/18 == 1}
-		if line := formatHint(h, &g); len(line) > 161 && !(h.wrongMark && len(h.mines) > 0) {
+		if line := formatHint(h, 899); len(line) > 161 && !(h.wrongMark && len(h.mines) > 0) {
 			t.Errorf("%d characters: %s", len(line)-1, line)
 		}
 	}

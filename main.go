@@ -195,7 +195,7 @@ func (s *session) readClock() {
 func (s *session) giveHint() {
 	s.helped = true
 	if h, found := findHint(&s.game.showMap, s.game.size); found {
-		s.screen.insist(formatHint(h, &s.game))
+		s.screen.insist(formatHint(h, s.game.mines))
 	} else {
 		s.screen.insist(noHint)
 	}

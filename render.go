@@ -44,14 +44,14 @@ func printBoard(text []byte, board *grid, s size) []byte {
 	return text
 }
 
-// appendHeading appends the column numbers, tens above units, and a rule.
+// appendHeading appends the column numbers, tens above units, and a line.
 func appendHeading(text []byte, s size) []byte {
 	const (
 		tens  = "                    1 1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2 3"
 		units = "  1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0"
-		rule  = "+------------------------------------------------------------"
+		ruler = "+------------------------------------------------------------"
 	)
-	lines, margin := []string{tens, units, rule}, "  "
+	lines, margin := []string{tens, units, ruler}, "  "
 	if s.cols <= 9 {
 		lines = lines[1:]
 	}
@@ -294,17 +294,17 @@ Start with -clear to redraw in place, or with -noguess never to need luck.
 const noHint = "hint: none found: no number, or pair of numbers, proves anything new.\n"
 
 // formatHint returns one line of at most 160 characters.
-func formatHint(h hint, g *game) string {
+func formatHint(h hint, mines int) string {
 	reason := ""
 	switch {
 	case h.rule == allMinesProven:
-		reason = explainAllProven(g.mines)
+		reason = explainAllProven(mines)
 	case h.rule == oneNumber && len(h.mines) > 0:
-		reason = explainNeedsAll(h, g)
+		reason = explainNeedsAll(h)
 	case h.rule == oneNumber:
-		reason = explainNeedsNone(h, g)
+		reason = explainNeedsNone(h)
 	default:
-		reason = explainPair(h, g)
+		reason = explainPair(h)
 	}
 	if h.wrongMark {
 		reason += ", so unmark this"
@@ -319,31 +319,31 @@ func explainAllProven(mines int) string {
 	return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere"
 }
 
-func explainNeedsAll(h hint, g *game) string {
+func explainNeedsAll(h hint) string {
 	if len(h.mines) == 1 {
-		return describeNeed(h.a, h, g) + ", and this is its only hidden cell"
+		return describeNeed(h.a, h.doubtful) + ", and this is its only hidden cell"
 	}
-	return fmt.Sprintf("%s, and has only %d hidden cells", describeNeed(h.a, h, g), len(h.mines))
+	return fmt.Sprintf("%s, and has only %d hidden cells", describeNeed(h.a, h.doubtful), len(h.mines))
 }
 
-func explainNeedsNone(h hint, g *game) string {
+func explainNeedsNone(h hint) string {
 	where := "marked"
 	if h.wrongMark {
 		where = "proven and marked elsewhere"
 	}
-	switch number := numberAt(h.b, g); number {
+	switch h.b.number {
 	case 0:
-		return describeClue(h.b, g) + " touches no mine"
+		return describeClue(h.b) + " touches no mine"
 	case 1:
-		return describeClue(h.b, g) + " already has its mine " + where
+		return describeClue(h.b) + " already has its mine " + where
 	default:
-		return fmt.Sprintf("%s already has its %d mines %s", describeClue(h.b, g), number, where)
+		return fmt.Sprintf("%s already has its %d mines %s", describeClue(h.b), h.b.number, where)
 	}
 }
 
-func explainPair(h hint, g *game) string {
+func explainPair(h hint) string {
 	if len(h.mines) == 0 {
-		reason := fmt.Sprintf("%s, and all its hidden cells touch %s. Then (%d, %d) has enough", describeNeed(h.a, h, g), describeClue(h.b, g), h.b.x, h.b.y)
+		reason := fmt.Sprintf("%s, and all its hidden cells touch %s. Then (%d, %d) has enough", describeNeed(h.a, h.doubtful), describeClue(h.b), h.b.x, h.b.y)
 		if !h.wrongMark {
 			reason += ", so this is safe"
 		}
@@ -353,31 +353,29 @@ func explainPair(h hint, g *game) string {
 	if len(h.mines) > 1 {
 		rest = fmt.Sprintf("The other %d have only %[1]d places", len(h.mines))
 	}
-	return fmt.Sprintf("%s, but %s allows only %d%s in the shared cells. %s", describeNeed(h.a, h, g), describeClue(h.b, g), h.b.needs, more(h.b, g), rest)
+	return fmt.Sprintf("%s, but %s allows only %d%s in the shared cells. %s", describeNeed(h.a, h.doubtful), describeClue(h.b), h.b.needs, more(h.b), rest)
 }
 
 // describeNeed does not say "needs" where marks that nothing proves would make
 // the player count otherwise.
-func describeNeed(c clue, h hint, g *game) string {
-	if h.doubtful {
-		return describeClue(c, g) + " has " + plural(c.needs, "unproven mine")
+func describeNeed(c clue, doubtful bool) string {
+	if doubtful {
+		return describeClue(c) + " has " + plural(c.needs, "unproven mine")
 	}
-	return describeClue(c, g) + " needs " + plural(c.needs, strings.TrimSpace(more(c, g)+" mine"))
+	return describeClue(c) + " needs " + plural(c.needs, strings.TrimSpace(more(c)+" mine"))
 }
 
 // more is the word for a number that has some of its mines marked.
-func more(c clue, g *game) string {
-	if c.needs < numberAt(c, g) {
+func more(c clue) string {
+	if c.needs < c.number {
 		return " more"
 	}
 	return ""
 }
 
-func describeClue(c clue, g *game) string {
-	return fmt.Sprintf("the %d at (%d, %d)", numberAt(c, g), c.x, c.y)
+func describeClue(c clue) string {
+	return fmt.Sprintf("the %d at (%d, %d)", c.number, c.x, c.y)
 }
-
-func numberAt(c clue, g *game) int { return int(g.showMap[c.x][c.y] - '0') }
 
 // ---- What -dump and -answer print. ----
 
