@@ -9,7 +9,8 @@ import (
 	"slices"
 )
 
-// ROWS and COLS are the arrays' capacity. The board in play may be smaller.
+// ROWS and COLS are the arrays' capacity, and can be anything from 9 to 99.
+// The board in play may be smaller.
 const (
 	ROWS = 30
 	COLS = 30
@@ -112,28 +113,18 @@ func checkWin(s size, safeCount int) bool {
 	return safeCount == s.rows*s.cols-s.mines
 }
 
-// ---- A beginner may stop here. Next, a game made of those functions. ----
-
-// A game is the two arrays and their counts. It holds no pointers, so an
-// assignment copies all of it, and that is all that undo needs.
+// A game is the two arrays and their counts. It holds no pointers, so "=" makes
+// a full copy of it, which is how undo keeps the board as it was.
 type game struct {
-	size
+	size       // a field with only a type: g.rows is short for g.size.rows
 	mineMap    grid
 	showMap    grid
 	safeCount  int    // cells open
 	marks      int    // marks now on the board
 	moves      int    // opens, marks and chords played
 	hitX, hitY int    // the mine that was opened; 0, 0 while there is none
-	seed       uint32 // what the mines were drawn from, unless fromFile
-	fromFile   bool
-}
-
-// newGame returns a hidden board with no mines laid yet.
-func newGame(s size) game {
-	g := game{size: s}
-	initBoard(&g.mineMap, '0')
-	initBoard(&g.showMap, '*')
-	return g
+	seed       uint32 // what was given to srand
+	fromFile   bool   // the mines came from a board file, and there is no seed
 }
 
 func (g *game) won() bool  { return checkWin(g.size, g.safeCount) }
@@ -149,11 +140,44 @@ const (
 	chordAction action = "chord"
 )
 
-type cell struct{ x, y int }
-
 type move struct {
 	action action
 	x, y   int
+}
+
+// play makes a move that checkMove has allowed.
+func (g *game) play(m move, calls *callLog) {
+	g.moves++
+	switch m.action {
+	case openAction:
+		if openCell(&g.mineMap, &g.showMap, g.size, m.x, m.y, &g.safeCount, calls) {
+			g.hitX, g.hitY = m.x, m.y
+		}
+	case markAction:
+		g.toggleMark(m.x, m.y)
+	case chordAction:
+		g.openAround(m.x, m.y, calls)
+	}
+}
+
+// ---- A beginner may stop here. Next, the rest of a game's rules. ----
+
+// newGame returns a hidden board with no mines laid yet.
+func newGame(s size) game {
+	g := game{size: s}
+	initBoard(&g.mineMap, '0')
+	initBoard(&g.showMap, '*')
+	return g
+}
+
+func (g *game) toggleMark(x, y int) {
+	if g.showMap[x][y] == '*' {
+		g.showMap[x][y] = '!'
+		g.marks++
+	} else {
+		g.showMap[x][y] = '*'
+		g.marks--
+	}
 }
 
 func (g *game) checkInPlay() error {
@@ -166,7 +190,7 @@ func (g *game) checkInPlay() error {
 	return nil
 }
 
-// checkMoves wants each move of a line to be allowed on the board as it stands.
+// checkMoves refuses a line if any of its moves is not allowed on the board as it is now.
 func (g *game) checkMoves(moves []move) error {
 	if len(moves) == 1 || g.over() { // there is no need to say which cell
 		return g.checkMove(moves[0])
@@ -201,53 +225,12 @@ func (g *game) checkMove(m move) error {
 
 func isOpen(symbol byte) bool { return symbol != '*' && symbol != '!' }
 
-// playAll plays a line's moves, and returns the last that it played. It skips
-// a repeat, and any move that an earlier one has left with nothing to do.
-func (g *game) playAll(moves []move, calls *callLog) (last move) {
-	for i, m := range moves {
-		if g.checkMove(m) == nil && !slices.Contains(moves[:i], m) {
-			g.play(m, calls)
-			last = m
-		}
-	}
-	return last
-}
-
-// play makes a move that checkMove has allowed, and logs what it opened.
-func (g *game) play(m move, calls *callLog) {
-	g.moves++
-	switch m.action {
-	case openAction:
-		g.openAt(m.x, m.y, calls)
-	case markAction:
-		g.toggleMark(m.x, m.y)
-	case chordAction:
-		g.openAround(m.x, m.y, calls)
-	}
-}
-
-func (g *game) openAt(x, y int, calls *callLog) {
-	if openCell(&g.mineMap, &g.showMap, g.size, x, y, &g.safeCount, calls) {
-		g.hitX, g.hitY = x, y
-	}
-}
-
-func (g *game) toggleMark(x, y int) {
-	if g.showMap[x][y] == '*' {
-		g.showMap[x][y] = '!'
-		g.marks++
-	} else {
-		g.showMap[x][y] = '*'
-		g.marks--
-	}
-}
-
 // openAround plays a chord, stopping at a mine.
 func (g *game) openAround(x, y int, calls *callLog) {
 	for i := x - 1; i <= x+1; i++ {
 		for j := y - 1; j <= y+1; j++ {
-			g.openAt(i, j, calls)
-			if g.lost() {
+			if openCell(&g.mineMap, &g.showMap, g.size, i, j, &g.safeCount, calls) {
+				g.hitX, g.hitY = i, j
 				return
 			}
 		}
@@ -292,7 +275,7 @@ func answer(g game) []move {
 				safeAndHidden := g.mineMap[x][y] == '0' && g.showMap[x][y] == '*'
 				if safeAndHidden && (!zerosOnly || g.opensOnZero(x, y)) {
 					moves = append(moves, move{openAction, x, y})
-					g.openAt(x, y, nil)
+					g.play(move{openAction, x, y}, nil)
 				}
 			}
 		}
@@ -300,8 +283,8 @@ func answer(g game) []move {
 	return moves
 }
 
-// A callLog lists the cells that openCell opened, and how deep each call was.
-// A nil one keeps nothing.
+// A callLog lists, for -trace, the cells that openCell opened and how deep in
+// the recursion each was. Without -trace the pointer is nil, and nothing is kept.
 type callLog struct {
 	opened []call
 	depth  int
@@ -360,6 +343,8 @@ func checkSize(s size) error {
 }
 
 // ---- Deduction. It sees what the player sees, and is never given mineMap. ----
+
+type cell struct{ x, y int }
 
 // A rule is a way to prove something. The simpler come first.
 type rule int
@@ -587,8 +572,8 @@ func (g *game) opensOnZero(x, y int) bool {
 }
 
 // dealSafely deals again until (x, y) is a zero. Moving a mine would be
-// quicker, but then no seed would replay the game. A crowded board may have
-// no zero, so in the end any safe cell will do.
+// quicker, but then no seed would replay the game. On a crowded board a zero
+// may never come, so after 1000 deals it is enough that (x, y) is not a mine.
 func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
 	for deals := 1; deals < 1000 && !g.opensOnZero(x, y); deals++ {
 		g.deal(lib, freshSeed())
@@ -620,14 +605,14 @@ func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32) boo
 // learnt first, so both ways end at the same board.
 func winsByReasoning(g game, x, y int) bool {
 	initBoard(&g.showMap, '*')
-	g.openAt(x, y, nil)
+	g.play(move{openAction, x, y}, nil)
 	r := reasoner{size: g.size, showMap: &g.showMap}
 	r.reason(func(d deduction) bool {
 		for _, c := range d.mines {
 			r.prove(c)
 		}
 		for _, c := range d.safe {
-			g.openAt(c.x, c.y, nil)
+			g.play(move{openAction, c.x, c.y}, nil)
 		}
 		return true
 	})
@@ -652,8 +637,8 @@ var libcs = []libc{glibc, msvc, macos}
 type generator struct {
 	lib    libc
 	last   uint32     // msvc and macos make each number from the last one
-	recent [31]uint32 // glibc makes it from the last 31, kept in a circle
-	oldest int        // where in the circle the next one goes
+	recent [31]uint32 // glibc makes it from the last 31
+	oldest int        // the index in recent that the next number replaces
 }
 
 const prime = 2147483647 // 2³¹ − 1

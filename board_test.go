@@ -802,7 +802,7 @@ func TestMoves(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %s was refused: %v", test.name, line, err)
 			}
-			g.playAll(cmd.moves, nil)
+			g.play(cmd.moves[0], nil)
 			checkInvariants(t, &g)
 		}
 		state := "playing"
@@ -1042,7 +1042,7 @@ func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 		scatter(random, &g, markAction, 4)
 		want := winsByReasoning(g, 4, 4)
 		g.showMap[4][4] = '*'
-		g.openAt(4, 4, nil)
+		g.play(move{openAction, 4, 4}, nil)
 		if followHints(t, &g, func(hint) {}); g.won() != want {
 			t.Errorf("seed %d: the dealer says %v, but hints end at %q", g.seed, want, shown(&g.showMap, g.size))
 		}
@@ -1086,7 +1086,7 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != dealt(l.size, lib, g.seed) {
 				t.Fatalf("%s %s: no deal from (%d, %d), or seed %d does not replay it", l.name, lib, x, y, g.seed)
 			}
-			g.openAt(x, y, nil)
+			g.play(move{openAction, x, y}, nil)
 			if followHints(t, &g, func(hint) {}); !g.won() {
 				t.Errorf("%s %s seed %d: hints do not win from (%d, %d)", l.name, lib, g.seed, x, y)
 			}
@@ -1310,15 +1310,67 @@ func TestBoardFileLimits(t *testing.T) {
 	row := strings.Repeat(".", 30) + "\n"
 	for _, test := range []struct{ text, want string }{
 		{strings.Repeat(row, 30), "<nil>"},
-		{strings.Repeat(row, 31), "line 31: a board can have 1 to 30 rows"},
-		{"." + row, "line 1: a board can have 1 to 30 columns"},
+		{strings.Repeat(row, 31), `line 31: "...................."... makes the grid 31 by 30, but a board can have 1 to 30 rows`},
+		{"." + row, `line 1: "...................."... makes the grid 1 by 31, but a board can have 1 to 30 columns`},
 		{strings.Repeat(" ", 65535) + ".", "<nil>"},
 		{"." + strings.Repeat(" ", 65535) + "*", "larger than the limit of 64 KiB"},
 	} {
 		path := filepath.Join(t.TempDir(), "board.txt")
 		writeFile(t, path, test.text)
-		if _, err := loadBoard(path); !strings.HasSuffix(fmt.Sprint(err), test.want) {
+		if err := new(session).loadBoard(path); !strings.HasSuffix(fmt.Sprint(err), test.want) {
 			t.Errorf("loadBoard(%.40q) = %v, want %s", test.text, err, test.want)
+		}
+	}
+}
+
+// The comments are made of pieces that have been taken for rows or errors. None
+// is "#" with only dots, a spreadsheet's error or -dump's own: those can be refused.
+func TestNoCommentChangesABoard(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	pieces := strings.Split(`#|0|1|*|X|2|A|Lab 4|NV|N/A!|seed=1|libc=glibc|"..."|"|,|,|;| | |`+"\t|（|＃", "|")
+	for range 3000 {
+		s := size{rows: 1 + random.IntN(4), cols: 1 + random.IntN(4)}
+		s.mines = random.IntN(s.rows * s.cols)
+		want := dealt(s, glibc, random.Uint32())
+		lines := boardFileOf(random, &want)
+		for range 1 + random.IntN(3) {
+			comment := "#"
+			for range random.IntN(7) {
+				comment += pieces[random.IntN(len(pieces))]
+			}
+			lines = slices.Insert(lines, random.IntN(len(lines)+1), comment)
+		}
+		text := strings.Join(lines, "\n")
+		if got, _, err := parseBoard(text); err != nil || got.size != want.size || got.mineMap != want.mineMap {
+			t.Fatalf("parseBoard(%q) = %q, %v; want %q", text, shown(&got.mineMap, got.size), err, shown(&want.mineMap, s))
+		}
+	}
+}
+
+// boardFileOf writes a game's mines in one of the ways that a board file may.
+func boardFileOf(random *rand.Rand, g *game) (lines []string) {
+	separator := []string{"", " ", ",", ";", "\t"}[random.IntN(5)]
+	rows := []string{formatDump(g), shown(&g.mineMap, g.size)}[random.IntN(2)]
+	for _, row := range strings.Fields(rows) {
+		lines = append(lines, strings.Join(strings.Split(row, ""), separator))
+	}
+	switch sizeLine := []string{fmt.Sprint(g.rows, g.cols)}; random.IntN(3) {
+	case 0:
+		return slices.Concat(sizeLine, lines)
+	case 1:
+		return slices.Concat(sizeLine, lines, []string{"0 0"})
+	}
+	return lines
+}
+
+func TestMistypedCellIsNamed(t *testing.T) {
+	for _, c := range everyCell(size{4, 3, 0}) {
+		mineMap := gridOf('0', "010 001 100 000")
+		mineMap[c.x][c.y] = '2'
+		text := strings.ReplaceAll(shown(&mineMap, size{4, 3, 0}), " ", "\n")
+		want := fmt.Sprintf(`line %d: %q has "2", which is not a cell`, c.x, mineMap[c.x][1:4])
+		if _, _, err := parseBoard(text); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("parseBoard(%q) = %v, want %s", text, err, want)
 		}
 	}
 }
@@ -1868,7 +1920,7 @@ func TestExercise3(t *testing.T) {
 		t.Fatal(f.text)
 	}
 	g, calls := newGame(size{7, 7, 0}), callLog{}
-	g.openAt(4, 4, &calls)
+	g.play(move{openAction, 4, 4}, &calls)
 	ring := func(c call) int { return max(c.x-4, 4-c.x, c.y-4, 4-c.y) }
 	if len(calls.opened) != 49 || !slices.IsSortedFunc(calls.opened, func(a, b call) int { return ring(a) - ring(b) }) {
 		t.Errorf("from the middle of an empty 7 by 7 board, calls.enter saw %v, want all 49 cells, the nearer first", calls.opened)
@@ -2070,7 +2122,10 @@ func FuzzBoardFile(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		g, err := parseBoard(text)
+		g, warning, err := parseBoard(text)
+		if warning != nil {
+			checkMessage(t, warning)
+		}
 		if err != nil {
 			checkMessage(t, err)
 			return
@@ -2079,7 +2134,7 @@ func FuzzBoardFile(f *testing.F) {
 		if err := checkSize(g.size); err != nil {
 			t.Errorf("%q was accepted, but %v", text, err)
 		}
-		if again, err := parseBoard(formatDump(&g)); err != nil || again != g {
+		if again, _, err := parseBoard(formatDump(&g)); err != nil || again != g {
 			t.Errorf("%q is dumped as %q, which reads differently: %v", text, formatDump(&g), err)
 		}
 	})

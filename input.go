@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +22,12 @@ import (
 type command struct {
 	action action
 	moves  []move // for open, mark and chord: one for each cell
-	size   *size  // what "new" asks for; nil keeps the size
-	byName bool   // it asked by a level's name
+	size   *size  // for "new": the size that it asks for, or nil to keep the size
+	byName bool   // for "new": the size was given as a level's name
 }
 
-// parseLine turns a line such as "1 5 5" into a command. Where the C's sscanf
-// takes what it can, this understands all of a line or none of it.
+// parseLine turns a line such as "1 5 5" into a command. The C's sscanf would
+// play "1 5 5x" and ignore the x. This refuses a line unless it understands all of it.
 func parseLine(line string) (command, error) {
 	line, err := cleanLine(line)
 	if err != nil {
@@ -164,30 +166,19 @@ func parseSeed(word string) (uint32, error) {
 }
 
 // isNumber allows a minus sign, so that -1 is refused for being out of range.
-// It runs several times a line, where isOnly would be too slow.
 func isNumber(word string) bool {
 	digits := strings.TrimPrefix(word, "-")
-	for _, r := range digits {
-		if r < '0' || r > '9' {
-			return false
-		}
-	}
-	return digits != ""
+	return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func areNumbers(words []string) bool {
-	for _, word := range words {
-		if !isNumber(word) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(words, func(word string) bool { return !isNumber(word) })
 }
 
 func isTwoNumbers(words []string) bool { return len(words) == 2 && areNumbers(words) }
 
-// toNumber converts a word that isNumber. Atoi can then fail only on one too
-// big for an int, and gives the nearest int, which is out of range as well.
+// toNumber converts a word that isNumber has accepted. If it is too big for an
+// int, Atoi gives the nearest int, which is later refused as out of range.
 func toNumber(word string) int {
 	n, _ := strconv.Atoi(word)
 	return n
@@ -195,74 +186,39 @@ func toNumber(word string) int {
 
 // ---- Characters. ----
 
-// cleanLine checks that a line is text of a fair length, and drops its comment.
+// cleanLine checks that a line is text and is not too long, and drops its comment.
 func cleanLine(line string) (string, error) {
 	if len(line) > maxLineBytes {
 		return "", fmt.Errorf("longer than the limit of %d bytes", maxLineBytes)
 	}
-	if isDigitsAndSpaces(line) { // most lines are, and need no more work
-		return line, nil
-	}
-	line, _, _ = strings.Cut(strings.Map(narrow, line), "#")
+	line, _, _ = strings.Cut(toHalfWidth(line), "#")
 	return line, checkText(line)
 }
 
-func isDigitsAndSpaces(line string) bool {
-	for _, b := range []byte(line) {
-		if b != ' ' && (b < '0' || b > '9') {
-			return false
-		}
-	}
-	return true
-}
-
-// splitWords does what strings.FieldsFunc would. It is small enough to be
-// inlined, so the three words of a move cost no allocation.
-func splitWords(text string) []string {
-	return appendWords(make([]string, 0, 3), text)
-}
-
-func appendWords(words []string, text string) []string {
-	start := 0
-	for i, r := range text {
-		if (r < '0' || r > '9') && isSeparator(r) {
-			if i > start {
-				words = append(words, text[start:i])
-			}
-			start = i + utf8.RuneLen(r)
-		}
-	}
-	if start < len(text) {
-		words = append(words, text[start:])
-	}
-	return words
-}
+func splitWords(text string) []string { return strings.FieldsFunc(text, isSeparator) }
 
 func isSeparator(r rune) bool {
 	return unicode.IsSpace(r) || r == ',' || r == ';' || r == '(' || r == ')' || r == '、'
 }
 
-// narrow turns a full-width character, as a Chinese keyboard types it, into
-// its ASCII twin. Unicode keeps the two sets in the same order.
-func narrow(r rune) rune {
-	if r >= '！' && r <= '～' {
-		return r - '！' + '!'
-	}
-	return r
+// toHalfWidth turns full-width characters, as a Chinese keyboard types them,
+// into ASCII ones. Unicode keeps the two sets in the same order.
+func toHalfWidth(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '！' && r <= '～' {
+			return r - '！' + '!'
+		}
+		return r
+	}, text)
 }
 
-// checkText refuses bytes that are not UTF-8, which Go reads as U+FFFD, and
-// NUL, which is no text either.
+// checkText refuses bytes that are not UTF-8, which Go reads as the character
+// U+FFFD. It also refuses zero bytes, which a UTF-16 file is full of.
 func checkText(text string) error {
 	if strings.ContainsRune(text, '\ufffd') || strings.ContainsRune(text, 0) {
 		return errors.New("not UTF-8 text: save the file as UTF-8")
 	}
 	return nil
-}
-
-// isOnly reports whether text is one or more of these symbols, and no others.
-func isOnly(text, symbols string) bool {
-	return text != "" && strings.TrimLeft(text, symbols) == ""
 }
 
 // ---- Saying what was wrong. ----
@@ -275,18 +231,17 @@ func expected(what, got string) error {
 	return fmt.Errorf("expected %s, got %s", what, quote(got))
 }
 
-// quote cuts input short, and spells out any escape code in it.
+// quote cuts input short, and writes any escape code in it as plain text.
 func quote(text string) string {
-	const most = 20
-	runes := []rune(strings.TrimSpace(text))
-	if len(runes) > most {
-		return strconv.Quote(string(runes[:most])) + "..."
+	text = strings.TrimSpace(text)
+	if utf8.RuneCountInString(text) > 20 {
+		return fmt.Sprintf("%.20q...", text)
 	}
-	return strconv.Quote(string(runes))
+	return strconv.Quote(text)
 }
 
-// spellOut makes a stray CR, or any other control character, visible.
-func spellOut(text string) string {
+// escapeControls makes a stray CR, or any other control character, visible.
+func escapeControls(text string) string {
 	visible := ""
 	for _, r := range text {
 		if strconv.IsPrint(r) {
@@ -310,11 +265,11 @@ const (
 type lineReader struct {
 	in      *bufio.Reader
 	number  int  // of the line last read
-	afterCR bool // a CR ends its line at once: waiting to see an LF could stall
+	afterCR bool // the last byte was a CR, so an LF now belongs to the same line end
 }
 
-// readLine returns the next line, or io.EOF. Of a long line it keeps only
-// enough for parseLine to refuse.
+// readLine returns the next line, or io.EOF. It keeps only the start of a very
+// long line: enough for parseLine to see that it is too long.
 func (r *lineReader) readLine() (string, error) {
 	line := make([]byte, 0, 64)
 	for {
@@ -330,7 +285,7 @@ func (r *lineReader) readLine() (string, error) {
 		if halfOfCRLF {
 			continue
 		}
-		if b == '\n' || b == '\r' {
+		if b == '\n' || b == '\r' { // do not wait for an LF after a CR: it may never come
 			break
 		}
 		if len(line) < 2*maxLineBytes {
@@ -341,8 +296,8 @@ func (r *lineReader) readLine() (string, error) {
 	return strings.TrimPrefix(string(line), byteOrderMark), nil
 }
 
-// A flushingReader sends the output before each read. That is when the program
-// may have to wait, and whoever it waits for may be waiting for the board.
+// A flushingReader writes out what has been printed before each read. Without
+// that, the game could wait for a move while the player waits for the board.
 type flushingReader struct {
 	in  io.Reader
 	out *bufio.Writer
@@ -365,60 +320,67 @@ func splitLines(text string) []string {
 
 const (
 	maxBoardBytes = 64 * 1024
-	starCells     = "*Xx." // the two alphabets
-	digitCells    = "10"
+	starCells     = "*Xx." // a grid is written with these symbols,
+	digitCells    = "10"   // or else with these
 )
+
+// isOnly reports whether text is one or more of these symbols, and no others.
+func isOnly(text, symbols string) bool {
+	return text != "" && strings.TrimLeft(text, symbols) == ""
+}
 
 // A fileLine is a line of a board file that is not blank.
 type fileLine struct {
-	number int
-	text   string
-	words  []string
-	cells  string // the words run together
+	number   int
+	text     string // as it is in the file, for messages
+	unquoted string
+	words    []string
+	cells    string // the words joined together
 }
 
-// A boardFile is a file's lines, sorted by what they seem to be.
+// describe returns an error that numbers and quotes a line, and adds a fact.
+func (l fileLine) describe(fact string) error {
+	return atLine(l.number, errors.New(quote(l.text)+" "+fact))
+}
+
+// A boardFile is a file's lines, sorted by kind.
 type boardFile struct {
 	sizeLine       *fileLine // nil if there is none
 	rows, comments []fileLine
 }
 
-// parseBoard turns a board file into a game that is ready to play.
-func parseBoard(text string) (game, error) {
+// parseBoard turns a board file into a game that is ready to play. There is a
+// warning if it skipped a comment that could have been part of the board.
+func parseBoard(text string) (g game, warning, err error) {
 	if len(text) > maxBoardBytes {
-		return game{}, fmt.Errorf("larger than the limit of %d KiB", maxBoardBytes/1024)
+		return game{}, nil, fmt.Errorf("larger than the limit of %d KiB", maxBoardBytes/1024)
 	}
 	f, err := sortLines(text)
 	if err != nil {
-		return game{}, err
+		return game{}, nil, err
 	}
 	f.takeSizeLine()
-	if len(f.rows) == 0 && f.sizeLine != nil {
-		return game{}, atLine(f.sizeLine.number, fmt.Errorf("no rows under the size line %s", quote(f.sizeLine.text)))
+	g, err = f.parseRows()
+	if len(f.rows) == 0 || f.sizeLineAgrees() { // if it agrees, no row was lost or joined to another
+		return g, nil, err
 	}
-	if len(f.rows) == 0 {
-		return game{}, errors.New("no rows")
+	// cmp.Or returns the first of these errors that is not nil.
+	err = cmp.Or(f.checkOneDump(), err, f.checkSpreadsheetErrors(g.size), f.checkGaps(), f.checkNoSizeLine(g.size))
+	if err != nil {
+		return game{}, nil, err
 	}
-	g, err := parseRows(f.rows)
-	if err != nil { // the true cause may be a line that was never meant as a row
-		return game{}, cmp.Or(f.checkTitle(), f.checkSecondDump(), f.checkSecondSize(), f.checkNumbers(), f.checkParting(), err)
-	}
-	if f.vouchesFor(f.rows) {
-		return g, nil
-	}
-	return g, cmp.Or(f.checkSecondDump(), f.checkComments(g.size), f.checkParting(), f.checkSizeLine(g.size))
+	return g, f.warnOfComment(g.size), nil
 }
 
 func sortLines(text string) (f boardFile, err error) {
 	for i, text := range splitLines(text) {
+		line := fileLine{number: i + 1, text: text, unquoted: unquote(toHalfWidth(text))}
 		if err := checkText(text); err != nil {
-			return f, atLine(i+1, err)
+			return f, line.describe("is " + err.Error())
 		}
-		text = unquote(strings.Map(narrow, text))
-		words := splitWords(text)
-		line := fileLine{i + 1, text, words, strings.Join(words, "")}
-		drawnWithHashes := isOnly(line.cells, "#.") && strings.Contains(line.cells, ".")
-		if strings.HasPrefix(line.cells, "#") && !drawnWithHashes {
+		line.words = splitWords(line.unquoted)
+		line.cells = strings.Join(line.words, "")
+		if isComment(toHalfWidth(text)) || isComment(line.unquoted) {
 			f.comments = append(f.comments, line)
 		} else if line.cells != "" {
 			f.rows = append(f.rows, line)
@@ -427,11 +389,18 @@ func sortLines(text string) (f boardFile, err error) {
 	return f, nil
 }
 
-// unquote drops the double quotes round a cell. Those round more than one
-// become brackets, so that checkParting still sees the group.
+// isComment is false for "#..". Some games write a mine as "#", so that line
+// must be refused, not skipped.
+func isComment(text string) bool {
+	symbols := strings.Join(splitWords(text), "")
+	return strings.HasPrefix(symbols, "#") && !(isOnly(symbols, "#.") && strings.Contains(symbols, "."))
+}
+
+// unquote drops the double quotes round a cell. Quotes round several cells
+// become brackets, so that checkGaps can still see the group.
 func unquote(text string) string {
 	parts := strings.Split(text, `"`)
-	if len(parts)%2 == 0 { // one is never closed
+	if len(parts)%2 == 0 { // a quote is never closed
 		return text
 	}
 	for i := 1; i < len(parts); i += 2 {
@@ -442,22 +411,20 @@ func unquote(text string) string {
 	return strings.Join(parts, "")
 }
 
-// takeSizeLine takes the size line out of the rows, and with it a contest
-// file's closing "0 0", unless the grid needs that as its last row.
+// takeSizeLine takes the size line out of the rows. It also drops the "0 0"
+// that ends a contest's file, unless the size counts that line as a row.
 func (f *boardFile) takeSizeLine() {
 	if len(f.rows) == 0 || !isSizeLine(f.rows[0], f.rows[1:]) {
 		return
 	}
 	f.sizeLine, f.rows = &f.rows[0], f.rows[1:]
-	if last := len(f.rows) - 1; last >= 0 && slices.Equal(f.rows[last].words, []string{"0", "0"}) {
-		if first := f.rows[0].cells; len(first) != 2 || !isOnly(first, digitCells) || !f.vouchesFor(f.rows) {
-			f.rows = f.rows[:last]
-		}
+	if last := len(f.rows) - 1; last >= 0 && slices.Equal(f.rows[last].words, []string{"0", "0"}) && !f.sizeLineAgrees() {
+		f.rows = f.rows[:last]
 	}
 }
 
-// isSizeLine tells "rows cols" from a first row such as "1 1", which is a row
-// only if it fits above the rest and does not give their size.
+// isSizeLine decides whether a first line of two numbers is a size. One such as
+// "1 1" is a row instead if it is alone, or fits the rest and is not their size.
 func isSizeLine(first fileLine, rest []fileLine) bool {
 	if !isTwoNumbers(first.words) || slices.Contains(first.words, "0") { // no board has 0 rows
 		return false
@@ -467,29 +434,31 @@ func isSizeLine(first fileLine, rest []fileLine) bool {
 	}
 	next := rest[0].cells
 	fits := isOnly(first.cells+next, digitCells) && len(first.cells) == len(next)
-	return !fits || first.says(len(rest), len(next))
+	return !fits || first.hasNumbers(len(rest), len(next))
 }
 
-func (l fileLine) says(first, second int) bool {
+func (l fileLine) hasNumbers(first, second int) bool {
 	return toNumber(l.words[0]) == first && toNumber(l.words[1]) == second
 }
 
-// vouchesFor reports whether there is a size line that agrees with these rows,
-// either way round. If so, no row has been lost or run into another.
-func (f *boardFile) vouchesFor(rows []fileLine) bool {
-	if f.sizeLine == nil || len(rows) == 0 {
-		return false
-	}
-	height, width := len(rows), len(rows[0].cells)
-	return f.sizeLine.says(height, width) || f.sizeLine.says(width, height)
+// sizeLineAgrees allows both "rows cols" and "cols rows".
+func (f *boardFile) sizeLineAgrees() bool {
+	height, width := len(f.rows), len(f.rows[0].cells)
+	return f.sizeLine != nil && (f.sizeLine.hasNumbers(height, width) || f.sizeLine.hasNumbers(width, height))
 }
 
-func parseRows(rows []fileLine) (game, error) {
-	g := newGame(size{rows: len(rows), cols: len(rows[0].cells)})
+func (f *boardFile) parseRows() (game, error) {
+	if len(f.rows) == 0 && f.sizeLine != nil {
+		return game{}, f.sizeLine.describe("is read as a size line, and has no rows under it")
+	}
+	if len(f.rows) == 0 {
+		return game{}, errors.New("no rows")
+	}
+	g := newGame(size{rows: len(f.rows), cols: len(f.rows[0].cells)})
 	g.fromFile = true
-	for i, row := range rows {
-		if err := checkRow(i+1, row.cells, rows[0].cells); err != nil {
-			return game{}, atLine(row.number, err)
+	for i, row := range f.rows {
+		if err := checkRow(i+1, row, f.rows[0]); err != nil {
+			return game{}, err
 		}
 		for j, symbol := range row.cells {
 			if strings.ContainsRune("*Xx1", symbol) {
@@ -504,137 +473,81 @@ func parseRows(rows []fileLine) (game, error) {
 	return g, nil
 }
 
-// checkRow says why cells cannot be row x of a board, given its first row.
-func checkRow(x int, cells, first string) error {
-	if cells[0] == '#' {
-		return errMayBeRow
+// checkRow says why a line cannot be row x of a board, or returns nil.
+func checkRow(x int, row, first fileLine) error {
+	const advice = `: write "*" and ".", or else "1" and "0"`
+	if stray := strings.TrimLeft(row.cells, starCells+digitCells); stray != "" {
+		return row.describe(fmt.Sprintf("has %.1q, which is not a cell", stray) + advice)
 	}
-	if symbol := unknownSymbol(cells); symbol != "" {
-		return fmt.Errorf(`unknown symbol %q: use "*" and ".", or "1" and "0"`, symbol)
+	alphabet := starCells
+	if isOnly(first.cells[:1], digitCells) {
+		alphabet = digitCells
 	}
-	if !isOnly(first+cells, starCells) && !isOnly(first+cells, digitCells) {
-		return errors.New(`both alphabets at once: use "*" and ".", or "1" and "0"`)
+	if stray := strings.TrimLeft(row.cells, alphabet); stray != "" {
+		return row.describe(fmt.Sprintf("has %.1q, but the grid starts with %.1q", stray, first.cells) + advice)
 	}
-	if len(cells) != len(first) {
-		return fmt.Errorf("rows of unequal length: %d here, %d in the first", len(cells), len(first))
+	if len(row.cells) != len(first.cells) {
+		return row.describe(fmt.Sprintf("has a width of %d, but line %d has a width of %d", len(row.cells), first.number, len(first.cells)))
 	}
-	return checkSize(size{rows: x, cols: len(cells)})
+	if err := checkSize(size{rows: x, cols: len(row.cells)}); err != nil {
+		return row.describe(fmt.Sprintf("makes the grid %d by %d, but %v", x, len(row.cells), err))
+	}
+	return nil
 }
 
-// unknownSymbol returns the first that is no cell, or "".
-func unknownSymbol(cells string) string {
-	for _, symbol := range cells {
-		if !strings.ContainsRune(starCells+digitCells, symbol) {
-			return string(symbol)
-		}
-	}
-	return ""
-}
+// ---- More checks of a board file, for when no size line agrees with its grid. ----
 
-// ---- What a board file may hold that is not one board. ----
-
-// checkTitle does not skip a title, because it could be a mistyped row.
-func (f *boardFile) checkTitle() error {
-	first := f.rows[0]
-	symbol := unknownSymbol(first.cells)
-	if symbol == "" || symbol == "#" || areNumbers(first.words) {
-		return nil
-	}
-	return atLine(first.number, fmt.Errorf(`%s is not a row, as %q is no cell: if it is a title or heading, "#" in front makes it a comment`, quote(first.text), symbol))
-}
-
-var errSecondBoard = errors.New("a second board starts here: a file holds only one")
-
-// checkSecondDump finds the comment that heads a -dump in among the rows.
-func (f *boardFile) checkSecondDump() error {
+// checkOneDump refuses two of -dump's seed comments with rows under each.
+func (f *boardFile) checkOneDump() error {
+	seedComment := regexp.MustCompile(`^#seed=\d+libc=\w+rows=\d+cols=\d+mines=\d+$`)
+	firstSeed := math.MaxInt // the number of its line
 	for _, c := range f.comments {
-		amongRows := f.rows[0].number < c.number && c.number < f.rows[len(f.rows)-1].number
-		if amongRows && strings.HasPrefix(c.cells, "#seed=") && strings.Contains(c.cells, "libc=") {
-			return atLine(c.number, errSecondBoard)
+		if seedComment.MatchString(c.cells) {
+			if f.hasRowBetween(firstSeed, c.number) && f.hasRowBetween(c.number, math.MaxInt) {
+				return c.describe("is a second seed comment with rows under it: a file can hold only one board")
+			}
+			firstSeed = min(firstSeed, c.number)
 		}
 	}
 	return nil
 }
 
-// checkSecondSize finds two numbers that give the width of the row under them.
-func (f *boardFile) checkSecondSize() error {
-	for i := 1; i+1 < len(f.rows); i++ {
-		line, next := f.rows[i], f.rows[i+1]
-		givesWidth := isTwoNumbers(line.words) && slices.Contains(line.words, strconv.Itoa(len(next.cells)))
-		mayBeCoordinates := isTwoNumbers(next.words) && !f.vouchesFor(f.rows[:i])
-		if givesWidth && unknownSymbol(next.cells) == "" && !mayBeCoordinates {
-			return atLine(line.number, errSecondBoard)
-		}
-	}
-	return nil
+func (f *boardFile) hasRowBetween(lineAbove, lineBelow int) bool {
+	return slices.ContainsFunc(f.rows, func(row fileLine) bool { return lineAbove < row.number && row.number < lineBelow })
 }
 
-// checkNumbers finds a count, a start cell or coordinates. A line of digits
-// that is like the other rows is left to checkRow, as a mistyped one.
-func (f *boardFile) checkNumbers() error {
-	rowsOfWidth, hasStars := map[int]int{}, false
-	for _, row := range f.rows {
-		if unknownSymbol(row.cells) == "" {
-			rowsOfWidth[len(row.cells)]++
-		}
-		hasStars = hasStars || isOnly(row.cells, starCells)
-	}
-	for i, row := range f.rows {
-		asWide, isPair := rowsOfWidth[len(row.cells)], isTwoNumbers(row.words)
-		aboveGrid := i == 0 && f.vouchesFor(f.rows[1:])
-		stray := aboveGrid && isPair || (aboveGrid || hasStars) && asWide == 1
-		if !isOnly(row.cells, digitCells) {
-			stray = isPair || asWide == 0 || i == 0
-		}
-		if stray && areNumbers(row.words) {
-			return atLine(row.number, fmt.Errorf(`the numbers %s are not a row: give the grid itself, with no count, start cell or coordinates ("#" makes a line a comment)`, quote(row.text)))
-		}
-	}
-	return nil
-}
+var spreadsheetErrors = []string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 
-var errMayBeRow = errors.New(`this starts with "#" but may be a row: write a mine as "*" or "1", or start a comment with "# " and a word`)
-
-// checkComments refuses to skip what may be a row: one with "#" for its mines,
-// or one that starts with a spreadsheet's error.
-func (f *boardFile) checkComments(s size) error {
+// checkSpreadsheetErrors refuses a line such as "#N/A,0,0" in a file of three columns.
+func (f *boardFile) checkSpreadsheetErrors(s size) error {
+	isError := func(word string) bool { return slices.Contains(spreadsheetErrors, word) }
 	for _, c := range f.comments {
-		hashesAreMines := s.mines == 0 && isOnly(c.cells, "#0") && len(c.cells) == s.cols
-		if hashesAreMines || startsWithSpreadsheetError(c, f.rows[0]) {
-			return atLine(c.number, errMayBeRow)
+		others := slices.DeleteFunc(slices.Clone(c.words), isError)
+		if s.cols > 1 && len(c.words) == s.cols && areCells(others) {
+			return c.describe(fmt.Sprintf("starts with the spreadsheet error %q, which is not a cell", c.words[0]))
 		}
 	}
 	return nil
 }
 
-// startsWithSpreadsheetError tells "#N/A,0,0" from "#Week 3,,".
-func startsWithSpreadsheetError(comment, row fileLine) bool {
-	afterHash, _ := utf8.DecodeRuneInString(comment.words[0][1:])
-	width := len(row.cells)
-	if width == 1 && comment.cells != strings.ToUpper(comment.cells) { // any comment fills one field
-		return false
-	}
-	return unicode.IsUpper(afterHash) && filledFields(comment.text) == width && filledFields(row.text) == width
+func areCells(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return len(word) != 1 || !isOnly(word, starCells+digitCells) })
 }
 
-func filledFields(text string) int {
-	fields := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
-	return len(slices.DeleteFunc(fields, func(field string) bool { return strings.TrimSpace(field) == "" }))
-}
-
-// checkParting finds decimal commas, and rows that share a line. One uneven
-// row among plain ones is only untidy.
-func (f *boardFile) checkParting() error {
+// checkGaps refuses a file only if every row mixes separators. "1,0;0,0" could
+// be four cells, two numbers with decimal commas, or two rows.
+func (f *boardFile) checkGaps() error {
 	for _, row := range f.rows {
-		if !isPartedTwoWays(row.text) {
+		if !mixesSeparators(row.unquoted) {
 			return nil
 		}
 	}
-	return atLine(f.rows[0].number, errors.New("cells parted in two ways, as by decimals (\"1,0\" or \"1.0\") or several rows on a line: give one row a line, with one kind of separator"))
+	return f.rows[0].describe("has uneven gaps between its cells, as does every row: write one row a line, with one kind of separator")
 }
 
-// isPartedTwoWays compares the gaps between cells, blanks and repeats aside.
-func isPartedTwoWays(text string) bool {
+// mixesSeparators reports whether the gaps between a row's cells differ. It
+// ignores spaces, and a separator that is repeated within a gap.
+func mixesSeparators(text string) bool {
 	gaps, gap := map[string]bool{}, ""
 	for _, r := range strings.TrimFunc(text, isSeparator)[1:] {
 		if !isSeparator(r) {
@@ -646,10 +559,23 @@ func isPartedTwoWays(text string) bool {
 	return len(gaps) > 1
 }
 
-// checkSizeLine is for a grid that no size line vouches for.
-func (f *boardFile) checkSizeLine(s size) error {
+func (f *boardFile) checkNoSizeLine(s size) error {
 	if f.sizeLine == nil {
 		return nil
 	}
-	return atLine(f.sizeLine.number, fmt.Errorf("the size line says %s, but the grid is %d by %d", quote(strings.Join(f.sizeLine.words, " ")), s.rows, s.cols))
+	return f.sizeLine.describe(fmt.Sprintf("is read as a size line, but the grid is %d by %d", s.rows, s.cols))
+}
+
+// warnOfComment describes the first comment that could be a row, or the start
+// of another board. It is no reason to refuse the file: users have stored such files.
+func (f *boardFile) warnOfComment(s size) error {
+	for _, c := range f.comments {
+		betweenRows := f.hasRowBetween(0, c.number) && f.hasRowBetween(c.number, math.MaxInt)
+		hashesAndCells := len(c.cells) == s.cols && isOnly(c.cells, "#"+starCells+digitCells) // "#00"
+		wordAndCells := s.cols > 1 && len(c.words) == s.cols && areCells(c.words[1:])         // "#NV;0;0"
+		if betweenRows || hashesAndCells || wordAndCells {
+			return c.describe(fmt.Sprintf("is skipped as a comment, so the board is %d by %d", s.rows, s.cols))
+		}
+	}
+	return nil
 }

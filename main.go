@@ -11,8 +11,21 @@
 //	2 | 0 0 1 *
 //	result: unfinished opened=6 marks=0 moves=1 rejected=0 seed=2
 //
-// Each line goes one way. It is read and parsed in input.go, played in board.go
-// and printed in render.go. This file runs that loop. Read board.go first.
+// Read board.go first. Then follow the line "1 5 5" through these calls, where
+// each function calls those that are indented under it:
+//
+//	loop                    main.go    reads the line
+//	  handleInput           main.go
+//	    parseLine           input.go   makes the move {openAction, 5, 5}
+//	    check               main.go    asks board.go if the move is allowed
+//	    playMoves           main.go
+//	      play              board.go
+//	        openCell        board.go   opens the cell, and floods from a zero
+//	      printGame         render.go  adds the status line
+//	        appendView      render.go  adds colour, and the mines at the end
+//	          printBoard    render.go
+//	      over, won         board.go
+//	        checkWin        board.go
 package main
 
 import (
@@ -28,6 +41,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -56,7 +70,7 @@ func (s *session) loop() error {
 			if s.opts.strict {
 				return atLine(s.lines.number, err)
 			}
-			s.screen.printRefusal(atLine(s.lines.number, err))
+			s.screen.printAlways(atLine(s.lines.number, err).Error() + "\n")
 		}
 	}
 	return nil
@@ -75,15 +89,13 @@ func (s *session) handleInput(line string) error {
 	s.screen.printEcho(cmd)
 	switch cmd.action {
 	case openAction, markAction, chordAction:
-		t := s.takeTurn(cmd.moves)
-		t.newBest = s.recordWin()
-		s.printTurn(t)
+		s.playMoves(cmd.moves)
 	case hintAction:
 		s.giveHint()
 	case undoAction:
-		s.takeBack()
+		s.undo()
 	case newAction:
-		s.abandon()
+		s.reportUnfinished()
 		s.begin(s.nextGame(cmd.size), "")
 	case helpAction:
 		s.screen.printHelp()
@@ -95,27 +107,51 @@ func (s *session) handleInput(line string) error {
 	return nil
 }
 
+// playMoves plays a line of moves that check has allowed, and prints the reply.
+// The C has only the three steps that are numbered.
+func (s *session) playMoves(moves []move) {
+	calls, mayNeedGuess := s.startTurn(moves[0])
+	var last move
+	for i, m := range moves {
+		// In a line of several cells, skip a repeat, and one that is no longer allowed.
+		if s.game.checkMove(m) == nil && !slices.Contains(moves[:i], m) {
+			s.game.play(m, calls) // 1. Open or mark the cell.
+			last = m
+		}
+	}
+	newBest := s.recordWin()
+	s.screen.printTrace(&s.game, calls)
+	s.screen.printGame(&s.game, s.formatClock()) // 2. Print the board.
+	if mayNeedGuess && !s.game.won() {
+		s.screen.printAlways(guessNote)
+	}
+	if s.game.over() { // 3. Check for a win or a loss.
+		s.screen.printEnding(&s.game, last, newBest)
+		s.screen.printResult(&s.game, s.rejected)
+	}
+}
+
 // ---- A beginner may stop here. Next, a round: one game, line by line. ----
 
 // A round is all that belongs to one game, so "new" replaces it whole.
 type round struct {
 	game     game
-	previous game          // before the last turn
-	helped   bool          // by undo or hint
+	previous game          // as it was before the last line of moves, for undo
+	helped   bool          // undo or hint was used
 	rejected int           // refused lines
-	started  time.Time     // at the first open; zero until then
-	elapsed  time.Duration // when the clock was last read
-	best     time.Duration // to beat, if the game is ranked
+	started  time.Time     // the time of the first open; zero until then
+	elapsed  time.Duration // from started until the clock was last read
+	best     time.Duration // the time to beat, if this game counts for one
 }
 
 func (s *session) begin(g game, greeting string) {
 	s.round = round{game: g}
-	if s.ranked() {
+	if s.countsForBestTime() {
 		s.best = s.sys.times.best(s.category())
 	}
 	s.screen.printTitle(g.size)
-	s.screen.say(greeting)
-	s.show()
+	s.screen.printUnlessQuiet(greeting)
+	s.screen.printGame(&s.game, s.formatClock())
 }
 
 // check says why a command may not be carried out, or returns nil.
@@ -137,52 +173,23 @@ func (s *session) check(cmd command) error {
 	return nil
 }
 
-// A turn is what came of a line of moves.
-type turn struct {
-	last         move     // the last that was played
-	calls        *callLog // nil without -trace
-	mayNeedGuess bool     // -noguess gave up
-	newBest      bool
-}
-
-// takeTurn plays a line of moves that check has allowed.
-func (s *session) takeTurn(moves []move) (t turn) {
+// startTurn does what must come before a line of moves is played. It returns
+// an empty log for -trace, and whether -noguess has just given up.
+func (s *session) startTurn(first move) (calls *callLog, mayNeedGuess bool) {
 	s.readClock()
-	if first := moves[0]; first.action == openAction && s.started.IsZero() {
-		t.mayNeedGuess = !s.dealFor(first)
+	if first.action == openAction && s.started.IsZero() { // the first open
+		if s.opts.noGuess {
+			mayNeedGuess = !s.game.dealWithoutGuess(first.x, first.y, s.opts.libc, s.sys.freshSeed)
+		} else if !s.boardIsFixed() {
+			s.game.dealSafely(first.x, first.y, s.opts.libc, s.sys.freshSeed)
+		}
 		s.started = s.sys.now()
 	}
+	s.previous = s.game // copied after the deal, so that undo does not move the mines
 	if s.opts.trace {
-		t.calls = &callLog{}
+		calls = &callLog{}
 	}
-	s.previous = s.game // after the deal: undo must not move the mines
-	t.last = s.game.playAll(moves, t.calls)
-	return t
-}
-
-func (s *session) printTurn(t turn) {
-	s.screen.printTrace(&s.game, t.calls)
-	s.show()
-	if t.mayNeedGuess && !s.game.won() {
-		s.screen.insist(guessNote)
-	}
-	if s.game.over() {
-		s.screen.printEnding(&s.game, t.last, t.newBest)
-		s.screen.printResult(&s.game, s.rejected)
-	}
-}
-
-// dealFor makes the first open safe, unless the board is named. It reports
-// whether the flags got the board that they asked for.
-func (s *session) dealFor(first move) bool {
-	switch {
-	case s.named():
-	case s.opts.noGuess:
-		return s.game.dealWithoutGuess(first.x, first.y, s.opts.libc, s.sys.freshSeed)
-	default:
-		s.game.dealSafely(first.x, first.y, s.opts.libc, s.sys.freshSeed)
-	}
-	return true
+	return calls, mayNeedGuess
 }
 
 // readClock does nothing before the first open, or once the game is over.
@@ -195,38 +202,30 @@ func (s *session) readClock() {
 func (s *session) giveHint() {
 	s.helped = true
 	if h, found := findHint(&s.game.showMap, s.game.size); found {
-		s.screen.insist(formatHint(h, s.game.mines))
+		s.screen.printAlways(formatHint(h, s.game.mines))
 	} else {
-		s.screen.insist(noHint)
+		s.screen.printAlways(noHint)
 	}
 }
 
-// showAgain answers a blank line. In a script, that is only layout.
+// showAgain answers a typed blank line. A blank line in a script does nothing.
 func (s *session) showAgain() {
 	if s.sys.typed {
 		s.readClock()
-		s.show()
+		s.screen.printGame(&s.game, s.formatClock())
 	}
 }
 
-func (s *session) takeBack() {
+func (s *session) undo() {
 	s.game, s.helped = s.previous, true
-	s.show()
+	s.screen.printGame(&s.game, s.formatClock())
 }
 
-// abandon gives a game that is still going its result line.
-func (s *session) abandon() {
+// reportUnfinished prints the result line of a game that is left before its end.
+func (s *session) reportUnfinished() {
 	if !s.game.over() {
 		s.screen.printResult(&s.game, s.rejected)
 	}
-}
-
-func (s *session) show() {
-	clock := ""
-	if s.sys.typed {
-		clock = formatTime("time", s.elapsed) + s.formatBest()
-	}
-	s.screen.printGame(&s.game, clock)
 }
 
 // ---- A session: one run of the program, which may hold several rounds. ----
@@ -238,8 +237,9 @@ type session struct {
 	lines    lineReader
 	out      *bufio.Writer
 	screen   screen
-	first    game   // as it began, for "new" on a board file
-	nextSeed uint32 // with -seed
+	first    game   // the first game as it began, for "new" on a board file
+	nextSeed uint32 // with -seed, the seed of the next game
+	warning  error  // waiting to be printed
 	quitting bool
 }
 
@@ -269,7 +269,7 @@ func newSession(sys system, opts options, out *bufio.Writer) *session {
 	return &session{
 		sys: sys, opts: opts, out: out, nextSeed: opts.seed,
 		lines:  lineReader{in: bufio.NewReader(flushingReader{sys.stdin, out})},
-		screen: screen{look: opts.look, typed: sys.typed},
+		screen: screen{displayFlags: opts.displayFlags, typed: sys.typed},
 	}
 }
 
@@ -277,7 +277,7 @@ func newSession(sys system, opts options, out *bufio.Writer) *session {
 func (s *session) start() (err error) {
 	if s.opts.boardPath == "" {
 		s.first = s.gameOfSize(s.opts.size)
-	} else if s.first, err = loadBoard(s.opts.boardPath); err != nil {
+	} else if err = s.loadBoard(s.opts.boardPath); err != nil {
 		return err
 	}
 	switch {
@@ -286,27 +286,41 @@ func (s *session) start() (err error) {
 	case s.opts.answer:
 		s.out.WriteString(formatSeed(&s.first, s.opts.libc) + formatScript(answer(s.first)))
 	default:
-		s.begin(s.first, welcome)
+		s.begin(s.first, welcomeText)
 		if err = s.loop(); err == nil && s.sys.typed && !s.quitting {
-			s.screen.insist("\n") // the end of input leaves the cursor after the prompt
+			s.screen.printAlways("\n") // the end of input leaves the cursor after the prompt
 		}
-		s.abandon()
+		s.reportUnfinished()
 		s.screen.send(s.out)
 	}
+	s.printWarning()
 	return err
 }
 
 // sendReply prints the reply to the last line, and at a terminal the prompt.
 func (s *session) sendReply() {
 	s.screen.sendFrame(s.out)
-	if !s.sys.typed {
-		return
+	if s.sys.typed || !s.opts.clear { // in a script the next frame would erase it, so start prints it last
+		s.printWarning()
 	}
-	s.warnAboutTimes() // after the frame, so that -clear cannot draw over it
-	if s.game.over() {
-		s.out.WriteString(offer)
+	if s.sys.typed {
+		if s.game.over() {
+			s.out.WriteString(playAgainText)
+		}
+		s.out.WriteString("> ")
 	}
-	s.out.WriteString("> ")
+}
+
+// printWarning is called after a frame is drawn, because -clear erases what came before.
+func (s *session) printWarning() {
+	if times := &s.sys.times; s.sys.typed && s.warning == nil && times.err != nil && !times.warned {
+		s.warning, times.warned = fmt.Errorf("best times: %w", times.err), true
+	}
+	if s.warning != nil {
+		s.out.Flush()
+		s.sys.report(fmt.Errorf("warning: %w", s.warning))
+		s.warning = nil
+	}
 }
 
 // nextGame returns the game that "new" asks for.
@@ -331,24 +345,30 @@ func (s *session) gameOfSize(wanted size) game {
 	return g
 }
 
-// named reports whether the board was chosen, and so may not be dealt again.
-func (s *session) named() bool { return s.opts.seeded || s.game.fromFile }
+// boardIsFixed reports whether -seed or -board chose the board. If so, the first
+// open must not deal it again.
+func (s *session) boardIsFixed() bool { return s.opts.seeded || s.game.fromFile }
 
-func loadBoard(path string) (game, error) {
+// loadBoard reads the file that -board names, as the first game.
+func (s *session) loadBoard(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return game{}, fmt.Errorf("cannot open %q: %w", path, errors.Unwrap(err))
+		return fmt.Errorf("cannot open %q: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxBoardBytes+1))
 	if err != nil {
-		return game{}, err
+		return err
 	}
-	g, err := parseBoard(string(text))
+	g, warning, err := parseBoard(string(text))
 	if err != nil {
-		return game{}, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return g, nil
+	if warning != nil {
+		s.warning = fmt.Errorf("%s: %w", path, warning)
+	}
+	s.first = g
+	return nil
 }
 
 // ---- Best times. ----
@@ -356,12 +376,11 @@ func loadBoard(path string) (game, error) {
 // noTime is the best time of a level never won. Any win beats it.
 const noTime = time.Duration(math.MaxInt64)
 
-// ranked reports whether a win in this game would count for the best times.
-func (s *session) ranked() bool {
-	return s.sys.typed && !s.named() && !s.helped && levelName(s.game.size) != ""
+func (s *session) countsForBestTime() bool {
+	return s.sys.typed && !s.boardIsFixed() && !s.helped && levelName(s.game.size) != ""
 }
 
-// category names the games whose times this one is measured against.
+// category returns the name that this game's time is stored under.
 func (s *session) category() string {
 	if s.opts.noGuess {
 		return levelName(s.game.size) + "-noguess"
@@ -369,9 +388,9 @@ func (s *session) category() string {
 	return levelName(s.game.size)
 }
 
-// recordWin saves the time of a ranked win, and reports whether it is the best yet.
+// recordWin saves the time of a win that counts, and reports whether it is the best yet.
 func (s *session) recordWin() bool {
-	if !s.game.won() || !s.ranked() {
+	if !s.game.won() || !s.countsForBestTime() {
 		return false
 	}
 	before := min(s.best, s.sys.times.best(s.category())) // another window may have won since
@@ -380,28 +399,22 @@ func (s *session) recordWin() bool {
 	return s.elapsed < before
 }
 
-// formatBest returns the end of the status line.
-func (s *session) formatBest() string {
-	if !s.ranked() {
+// formatClock returns the end of the status line: the time, and the one to beat.
+func (s *session) formatClock() string {
+	switch {
+	case !s.sys.typed:
 		return ""
+	case !s.countsForBestTime():
+		return formatTime("time", s.elapsed)
+	case s.best == noTime:
+		return formatTime("time", s.elapsed) + "   best: none yet"
 	}
-	if s.best == noTime {
-		return "   best: none yet"
-	}
-	return formatTime("best", s.best)
+	return formatTime("time", s.elapsed) + formatTime("best", s.best)
 }
 
-func (s *session) warnAboutTimes() {
-	if times := &s.sys.times; times.err != nil && !times.warned {
-		s.out.Flush()
-		s.sys.report(fmt.Errorf("warning: best times: %w", times.err))
-		times.warned = true
-	}
-}
-
-// A timesFile holds a line such as "expert 95.250s 2026-12-25" for each ranked
-// win. Trouble with it must not cost the game, so the first error is kept for
-// a warning and play goes on.
+// A timesFile holds a line such as "expert 95.250s 2026-12-25" for each win
+// that counts. If the file cannot be used, the first error is kept for a
+// warning, and play goes on.
 type timesFile struct {
 	path   string
 	err    error
@@ -424,7 +437,7 @@ func (f *timesFile) read() string {
 	return string(text)
 }
 
-// best skips damaged lines. The date comes last, so a torn line lacks it.
+// best skips damaged lines. The date comes last, so a half-written line lacks it.
 func (f *timesFile) best(category string) time.Duration {
 	best := noTime
 	for _, line := range splitLines(f.read()) {
@@ -446,7 +459,7 @@ func (f *timesFile) best(category string) time.Duration {
 func (f *timesFile) add(category string, took time.Duration, day time.Time) {
 	line := fmt.Sprintf("%s %.3fs %s\n", category, took.Seconds(), day.Format(time.DateOnly))
 	if wins := f.read(); wins != "" && !strings.HasSuffix(wins, "\n") {
-		line = "\n" + line // a torn last line must not swallow this one
+		line = "\n" + line // or this line would be joined to a half-written one
 	}
 	dirErr := os.MkdirAll(filepath.Dir(f.path), 0o755)
 	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
@@ -467,7 +480,7 @@ type options struct {
 	seed      uint32 // of the first game, if seeded
 	boardPath string // "" without -board
 
-	look
+	displayFlags
 	noGuess, trace, strict, dump, answer bool
 }
 
@@ -476,8 +489,8 @@ func defineFlags(opts *options) *flag.FlagSet {
 	flags := flag.NewFlagSet("minesweeper", flag.ContinueOnError)
 	flags.SetOutput(io.Discard) // run reports the error, in its own form
 	flags.String("level", "beginner", "the board's `size`: beginner, intermediate or expert")
-	flags.String("rows", "", "`N` rows, 1 to 30, in place of the level's")
-	flags.String("cols", "", "`N` columns, 1 to 30, in place of the level's")
+	flags.String("rows", "", fmt.Sprintf("`N` rows, 1 to %d, in place of the level's", ROWS))
+	flags.String("cols", "", fmt.Sprintf("`N` columns, 1 to %d, in place of the level's", COLS))
 	flags.String("mines", "", "`N` mines, fewer than the cells, in place of the level's")
 	flags.String("seed", "", "play the board that C lays after srand(`N`), 0 to 4294967295")
 	flags.String("libc", "glibc", "the C `library` to match: glibc, msvc or macos")
@@ -495,12 +508,12 @@ func defineFlags(opts *options) *flag.FlagSet {
 
 // parseFlags returns flag.ErrHelp for -h.
 func parseFlags(args []string, showsColor bool) (options, error) {
-	opts := options{size: levels[0].size, libc: glibc, look: look{color: showsColor}}
+	opts := options{size: levels[0].size, libc: glibc, displayFlags: displayFlags{color: showsColor}}
 	flags := defineFlags(&opts)
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return opts, err
-	} else if err != nil { // it repeats an unknown flag as it came
-		return opts, errors.New(spellOut(err.Error()))
+	} else if err != nil { // its message holds the bad flag, control characters and all
+		return opts, errors.New(escapeControls(err.Error()))
 	}
 	given := map[string]string{}
 	flags.Visit(func(f *flag.Flag) {
@@ -522,7 +535,11 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 			}
 		}
 	}
-	return opts, checkSize(opts.size)
+	err := checkSize(opts.size)
+	if err != nil && checkSize(size{opts.size.rows, opts.size.cols, 0}) == nil { // only the mines are wrong
+		err = fmt.Errorf("%w; choose how many with -mines", err)
+	}
+	return opts, err
 }
 
 // isSwitchedOff reports whether a flag was given as, say, -quiet=false.
@@ -530,7 +547,7 @@ func isSwitchedOff(f *flag.Flag) bool {
 	return f.DefValue == "false" && f.Value.String() == "false"
 }
 
-// conflicts lists the flags that defeat each other.
+// conflicts lists the flags that cannot be used together.
 var conflicts = []struct {
 	name     string
 	rulesOut []string
@@ -632,6 +649,6 @@ func isTerminal(file *os.File) bool {
 }
 
 func allowsColor(goos string) bool {
-	oldConsole := goos == "windows" && os.Getenv("WT_SESSION") == "" // it prints the codes
+	oldConsole := goos == "windows" && os.Getenv("WT_SESSION") == "" // it shows colour codes as text
 	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !oldConsole
 }

@@ -35,7 +35,7 @@ func printBoard(text []byte, board *grid, s size) []byte {
 		for y := 1; y <= s.cols; y++ {
 			text = append(text, ' ', board[x][y])
 		}
-		if s.cols > 9 { // the eye loses its row on the way across
+		if s.cols > 9 { // a long row is easier to follow with its number at both ends
 			text = append(text, " | "...)
 			text = append(text, number...)
 		}
@@ -46,59 +46,59 @@ func printBoard(text []byte, board *grid, s size) []byte {
 
 // appendHeading appends the column numbers, tens above units, and a line.
 func appendHeading(text []byte, s size) []byte {
-	const (
-		tens  = "                    1 1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2 3"
-		units = "  1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7 8 9 0"
-		ruler = "+------------------------------------------------------------"
-	)
-	lines, margin := []string{tens, units, ruler}, "  "
-	if s.cols <= 9 {
-		lines = lines[1:]
-	}
+	margin := "   "
 	if s.rows > 9 {
-		margin = "   "
+		margin = "    "
 	}
-	for _, line := range lines {
+	if s.cols > 9 {
 		text = append(text, margin...)
-		text = append(text, line[:1+2*s.cols]...)
+		for y := 1; y <= s.cols; y++ {
+			text = append(text, ' ', " 123456789"[y/10])
+		}
 		text = append(text, '\n')
 	}
-	return text
+	text = append(text, margin...)
+	for y := 1; y <= s.cols; y++ {
+		text = append(text, ' ', '0'+byte(y%10))
+	}
+	text = append(text, '\n')
+	text = append(text, margin[1:]...) // the "+" stands under the margin's last space
+	text = append(text, '+')
+	text = append(text, strings.Repeat("-", 2*s.cols)...)
+	return append(text, '\n')
 }
 
 // ---- A beginner may stop here. Next, the reply to a line. ----
 
-// A look is the flags that change what is printed.
-type look struct{ quiet, color, clear bool }
+// displayFlags are the flags that change what is printed.
+type displayFlags struct{ quiet, color, clear bool }
 
-// A screen gathers the reply to a line of input, until send passes it on.
+// A screen gathers the reply to a line of input, until send writes it out.
 type screen struct {
-	look
+	displayFlags
 	typed bool // the input comes from a terminal
 	reply []byte
-	top   []byte // with -clear, the latest board: it heads every frame
+	top   []byte // with -clear, the latest board, which is drawn above every reply
 }
 
-// say prints text, unless -quiet.
-func (sc *screen) say(text string) {
+func (sc *screen) printUnlessQuiet(text string) {
 	if !sc.quiet {
-		sc.insist(text)
+		sc.printAlways(text)
 	}
 }
 
-// insist prints text even with -quiet.
-func (sc *screen) insist(text string) {
+func (sc *screen) printAlways(text string) {
 	sc.reply = append(sc.reply, text...)
 }
 
-// send passes the reply on, to follow the ones before it.
+// send writes the reply out, and empties it for the next line.
 func (sc *screen) send(out io.Writer) {
 	out.Write(sc.reply)
 	sc.reply = sc.reply[:0]
 }
 
 func (sc *screen) printTitle(s size) {
-	sc.say("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
+	sc.printUnlessQuiet("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
 }
 
 func plural(n int, noun string) string {
@@ -115,17 +115,17 @@ func (sc *screen) printGame(g *game, clock string) {
 	case sc.clear:
 		sc.top = appendStatus(sc.appendView(sc.top[:0], g), g, clock)
 	default:
-		sc.leavePrompt()
+		sc.startOnNewLine()
 		sc.reply = appendStatus(sc.appendView(sc.reply, g), g, clock)
 	}
 }
 
-// leavePrompt starts a reply on a new line. A line that was pasted or typed
-// ahead was echoed before its prompt, so the cursor may still be after the "> ",
-// which would push the column numbers one cell to the right.
-func (sc *screen) leavePrompt() {
+// startOnNewLine is for lines that were pasted or typed ahead. The terminal
+// shows those before the prompt, so the cursor is left just after the "> ".
+// A board printed there would have its column numbers one cell to the right.
+func (sc *screen) startOnNewLine() {
 	if sc.typed && len(sc.reply) == 0 {
-		sc.insist("\n")
+		sc.printAlways("\n")
 	}
 }
 
@@ -158,7 +158,8 @@ func playersView(g *game) *grid {
 	return &view
 }
 
-// appendStatus goes piece by piece, because fmt would slow a long script.
+// appendStatus appends the line under the board. It avoids fmt, which would
+// slow a long script.
 func appendStatus(text []byte, g *game, clock string) []byte {
 	text = append(text, "mines left: "...)
 	text = strconv.AppendInt(text, int64(g.mines-g.marks), 10)
@@ -176,20 +177,20 @@ func formatTime(label string, t time.Duration) string {
 // printEnding says how the last move won or lost the game.
 func (sc *screen) printEnding(g *game, last move, newBest bool) {
 	if g.lost() {
-		sc.say(fmt.Sprintf("You lost: row %d, column %d is a mine.\n", g.hitX, g.hitY))
+		sc.printUnlessQuiet(fmt.Sprintf("You lost: row %d, column %d is a mine.\n", g.hitX, g.hitY))
 		return
 	}
-	sc.say(fmt.Sprintf("You won: the move at row %d, column %d cleared the board.", last.x, last.y))
+	sc.printUnlessQuiet(fmt.Sprintf("You won: the move at row %d, column %d cleared the board.", last.x, last.y))
 	if newBest {
-		sc.say(" A new best time!")
+		sc.printUnlessQuiet(" A new best time!")
 	}
-	sc.say("\n")
+	sc.printUnlessQuiet("\n")
 }
 
 // printResult prints the line that graders' scripts test. Its form is fixed.
 func (sc *screen) printResult(g *game, rejected int) {
 	if sc.quiet {
-		sc.leavePrompt()
+		sc.startOnNewLine()
 		sc.reply = sc.appendView(sc.reply, g)
 	}
 	outcome := "unfinished"
@@ -202,7 +203,7 @@ func (sc *screen) printResult(g *game, rejected int) {
 	if !g.fromFile {
 		sc.reply = fmt.Appendf(sc.reply, " seed=%d", g.seed)
 	}
-	sc.insist("\n")
+	sc.printAlways("\n")
 }
 
 // printEcho repeats a line of a script, as a terminal does a typed one.
@@ -212,7 +213,7 @@ func (sc *screen) printEcho(cmd command) {
 	}
 }
 
-// appendCommand appends a line's clean form.
+// appendCommand appends a line in its standard spelling: "1 5 5" for "O(5,05)".
 func appendCommand(text []byte, cmd command) []byte {
 	if len(cmd.moves) > 1 {
 		text = append(text, wordFor(cmd.action)...)
@@ -243,32 +244,28 @@ func wordFor(act action) string {
 }
 
 func (sc *screen) printHelp() {
-	sc.say(helpText)
+	sc.printUnlessQuiet(helpText)
 	if sc.typed { // a tall board has been pushed off the top
-		sc.say("Press Enter to see the board again.\n")
+		sc.printUnlessQuiet("Press Enter to see the board again.\n")
 	}
-}
-
-func (sc *screen) printRefusal(err error) {
-	sc.insist(err.Error() + "\n")
 }
 
 func (sc *screen) printTrace(g *game, calls *callLog) {
 	if calls == nil {
 		return
 	}
-	sc.leavePrompt()
+	sc.startOnNewLine()
 	for _, c := range calls.opened {
-		sc.say(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", c.depth), c.x, c.y, g.showMap[c.x][c.y]))
+		sc.printUnlessQuiet(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", c.depth), c.x, c.y, g.showMap[c.x][c.y]))
 	}
 }
 
-// With the title, the expert board and the prompt, welcome fills 24 lines.
-const welcome = `Type "1 row col" to open a cell, "2 row col" to mark one, or "help".
+// With the title, the expert board and the prompt, welcomeText fills 24 lines.
+const welcomeText = `Type "1 row col" to open a cell, "2 row col" to mark one, or "help".
 Choose a level with "new beginner", "new intermediate" or "new expert".
 `
 
-const offer = `Type "new" to play again, "undo" to take that move back, or "quit".
+const playAgainText = `Type "new" to play again, "undo" to take that move back, or "quit".
 `
 
 const guessNote = "note: too crowded for -noguess, so this board may need a guess\n"
@@ -444,8 +441,9 @@ var styles = [256]string{
 
 // ---- Redrawing in place. ----
 
-// sendFrame is send, but with -clear it draws over the last frame. It erases
-// only what is left of that: to blank the screen first would flicker.
+// sendFrame is send, but with -clear it writes a frame: the board and the reply,
+// from the top of the screen. It writes over the old text and then erases the
+// rest, because blanking the screen first would flicker.
 func (sc *screen) sendFrame(out io.Writer) {
 	const cursorHome, eraseRight, eraseBelow = "\x1b[H", "\x1b[K", "\x1b[J"
 	if sc.clear && (sc.typed || len(sc.reply) > 0) { // a script's blank line must not wipe a message
