@@ -1,17 +1,27 @@
-// The tests. The first checks the coursework's six functions, a step at a time.
-// Later sections have the rules, what is read and printed, the README, the
-// exercises, the C beside the Go, the fuzz targets and the benchmarks.
+// The tests. Each section starts with a "// ----" line, and they come in this order:
+//
+//	The six functions       TestSteps, which tutors a student through the handout
+//	The rules               plain table tests: start reading here
+//	Boards for the tests    the helpers that those use
+//	Deduction               hints and -noguess
+//	What is read and printed, and the manuals' samples
+//	The README's exercises
+//	The cases for each of the six functions, running a step, the five pitfalls
+//	The teacher's scripts
+//	The C beside the Go, the fuzz targets and the benchmarks
+//
+// A student's helper functions share a package with this file, so its top-level
+// names are long ones, and it imports nothing with a name such as "debug".
 
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"math/bits"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -19,7 +29,6 @@ import (
 	"reflect"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,736 +41,45 @@ import (
 
 // ---- The six functions, a step each. ----
 
-// A step checks one function. Its check calls try before each case, and wrong
-// at the first fault. No check uses a function from a later step.
-type step struct {
+// Each step checks one function, with cases that are further down in this file.
+var courseworkSteps = []struct {
 	function string
-	check    func()
+	runCases func()
+}{
+	{"initBoard", runInitBoardCases},
+	{"setMine", runSetMineCases},
+	{"countMineNum", runCountMineNumCases},
+	{"openCell", runOpenCellCases},
+	{"checkWin", runCheckWinCases},
+	{"printBoard", runPrintBoardCases},
 }
 
-var steps = []step{
-	{"initBoard", checkInitBoard},
-	{"setMine", checkSetMine},
-	{"countMineNum", checkCountMineNum},
-	{"openCell", checkOpenCell},
-	{"checkWin", checkCheckWin},
-	{"printBoard", checkPrintBoard},
-}
-
-// A pitfall is one of the five mistakes that the coursework teaches.
-type pitfall string
-
-const (
-	noPitfall     pitfall = ""
-	offByOne      pitfall = "Pitfall 1: off-by-one at the edges."
-	unseeded      pitfall = "Pitfall 2: an unseeded generator."
-	doubledMine   pitfall = "Pitfall 2: two mines drawn on one cell."
-	bareCount     pitfall = "Pitfall 3: storing a count without adding '0'."
-	recursedFirst pitfall = "Pitfall 4: recursing before the cell is shown."
-	numberForChar pitfall = "Pitfall 5: comparing the number 1 with the character '1'."
-)
+var onlyStepFlag = flag.String("step", "", "the one function for TestSteps to check, as mark.sh needs")
 
 // TestSteps names the first function that is unwritten or wrong. It is the
-// first test, and stops the others, which could only bury its message.
+// first test, and a fault stops the others, whose failures would hide its message.
 func TestSteps(t *testing.T) {
 	if function := os.Getenv(stepVariable); function != "" {
 		runStepHere(function)
 	}
-	for i, s := range steps {
-		if f := faultIn(s.function); f.text != "" {
+	t.Cleanup(func() {
+		if t.Failed() {
 			flag.Set("test.failfast", "true")
-			t.Fatalf("Step %d of %d: %s", i+1, len(steps), f.text)
 		}
-	}
-}
-
-func checkInitBoard() {
-	for _, c := range []struct{ before, fill byte }{{0, '*'}, {'?', '0'}, {'1', '*'}, {'*', '.'}} {
-		try(fmt.Sprintf("initBoard(&board, %q) on an array full of %q", c.fill, c.before))
-		board, want := gridOf(c.before, ""), gridOf(c.fill, "")
-		initBoard(&board, c.fill)
-		missed := differences(&board, &want)
-		if len(missed) == 0 {
+	})
+	for i, s := range courseworkSteps {
+		if *onlyStepFlag != "" && *onlyStepFlag != s.function {
 			continue
 		}
-		atEdges := !slices.ContainsFunc(missed, func(c cell) bool { return min(c.x, c.y) > 0 && c.x < ROWS && c.y < COLS })
-		x, y := missed[0].x, missed[0].y
-		wrong(blame(offByOne, atEdges), fmt.Sprintf("board[%d][%d] = %q", x, y, board[x][y]), fmt.Sprintf("%q, from [0][0] to [ROWS+1][COLS+1]", c.fill))
-	}
-}
-
-// The first boards are square and have one mine, so that each fault has one cause.
-func checkSetMine() {
-	seen := map[cell]bool{}
-	for seed := range uint32(100) {
-		seen[minesLaid(size{3, 3, 1}, glibc, seed)[0]] = true
-	}
-	try("setMine with 3 rows, 3 columns and 1 mine, on 100 seeds")
-	if len(seen) == 1 {
-		wrong(noPitfall, "the same cell every time", "one chosen by random.rand()")
-	}
-	if len(seen) == 4 || len(seen) == 6 { // a whole row or column is out of reach
-		wrong(offByOne, fmt.Sprintf("mines in only %d of the 9 cells", len(seen)), "all: rand()%n + 1 gives 1 to n")
-	}
-	for _, s := range []size{{3, 3, 1}, {2, 2, 3}, {3, 3, 8}, {2, 4, 1}, {4, 2, 3}, {2, 3, 0}, {1, 1, 0}, {9, 9, 10}, {16, 30, 99}, {30, 30, 899}} {
-		for seed := range uint32(9) {
-			lib := libcs[seed%3]
-			got, want := minesLaid(s, lib, seed), minesDrawn(s, srand(lib, seed))
-			if !slices.Equal(got, want) {
-				wrong(noPitfall, fmt.Sprint("mines at ", got), fmt.Sprint("mines at ", want, ": draw the row, then the column, and both again if taken"))
-			}
+		if fault := faultFoundByStep(t, s.function); fault.text != "" {
+			t.Fatalf("Step %d of %d: %s", i+1, len(courseworkSteps), fault.text)
 		}
 	}
-}
-
-// minesLaid runs setMine, and checks all but which cells it chose.
-func minesLaid(s size, lib libc, seed uint32) []cell {
-	peek := srand(lib, seed)
-	try(fmt.Sprintf("setMine with %d rows, %d columns and %s; rand() gives %d, %d, %d...", s.rows, s.cols, plural(s.mines, "mine"), peek.rand(), peek.rand(), peek.rand()))
-	mineMap, safe, random := gridOf('0', ""), gridOf('0', ""), srand(lib, seed)
-	setMine(&mineMap, s, random)
-	mines := differences(&mineMap, &safe)
-	for _, c := range mines {
-		if got := mineMap[c.x][c.y]; got != '1' {
-			wrong(blame(numberForChar, got == 1), fmt.Sprintf("the byte %d at %v", got, c), "the character '1', which is 49")
-		}
-		if min(c.x, c.y) < 1 || c.x > s.rows || c.y > s.cols {
-			inRing := s.rows == s.cols && c.x <= s.rows+1 && c.y <= s.cols+1
-			wrong(blame(offByOne, inRing), fmt.Sprint("a mine at ", c, ", off the board"), "row 1 to s.rows, column 1 to s.cols: rand()%n + 1 gives 1 to n")
-		}
-	}
-	draws := drawsBetween(srand(lib, seed), random)
-	if len(mines) > 0 && draws == 0 {
-		wrong(unseeded, "mines that do not depend on the seed", "mines drawn with random.rand(): it is seeded already, so make no other")
-	}
-	if len(mines) > 0 && len(mines) < s.mines && draws == 2*s.mines { // it never drew again
-		wrong(whyNoSecondDraw(), plural(len(mines), "mine"), fmt.Sprint(s.mines, ": count a mine only if its cell was not '1' yet"))
-	}
-	if len(mines) != s.mines {
-		wrong(noPitfall, plural(len(mines), "mine"), fmt.Sprint(s.mines))
-	}
-	return mines
-}
-
-// drawsBetween returns how many draws bring fresh to where used is, or else 0.
-func drawsBetween(fresh, used *generator) int {
-	for draws := 1; draws < 100_000; draws++ {
-		if fresh.rand(); *fresh == *used {
-			return draws
-		}
-	}
-	return 0
-}
-
-// whyNoSecondDraw tells a setMine that never looks at a cell from one that looks for
-// the number 1, which would keep off a cell that holds it.
-func whyNoSecondDraw() pitfall {
-	first := minesDrawn(size{3, 3, 1}, srand(glibc, 1))[0]
-	mineMap := gridOf('0', "")
-	mineMap[first.x][first.y] = 1
-	setMine(&mineMap, size{3, 3, 1}, srand(glibc, 1))
-	if mineMap[first.x][first.y] == 1 && bytes.Contains(flatten(&mineMap), []byte("1")) {
-		return numberForChar
-	}
-	return doubledMine
-}
-
-// minesDrawn returns the first cells that a generator names, in reading order.
-func minesDrawn(s size, random *generator) []cell {
-	named := map[cell]bool{}
-	for len(named) < s.mines {
-		named[cell{1 + random.rand()%s.rows, 1 + random.rand()%s.cols}] = true
-	}
-	return slices.DeleteFunc(everyCell(s), func(c cell) bool { return !named[c] })
-}
-
-func checkCountMineNum() {
-	count := func(at cell, symbol byte, mines ...cell) int {
-		try(fmt.Sprint("countMineNum at ", at, ", with mines at ", mines))
-		mineMap := gridOf('0', "")
-		for _, c := range mines {
-			mineMap[c.x][c.y] = symbol
-		}
-		before := mineMap
-		got := countMineNum(&mineMap, at.x, at.y)
-		if mineMap != before {
-			wrong(noPitfall, "a changed mineMap", "only a count")
-		}
-		return got
-	}
-	if got := count(cell{3, 3}, '1'); got != 0 {
-		wrong(noPitfall, fmt.Sprint(got), "0: return a plain number, and mind that a safe cell holds '0', which is 48")
-	}
-	if count(cell{3, 3}, '1', neighbours(cell{3, 3})...) == 0 {
-		looksForNumber := count(cell{3, 3}, 1, neighbours(cell{3, 3})...) > 0
-		wrong(blame(numberForChar, looksForNumber), "0", "8: a mine is the character '1', which is 49")
-	}
-	// Each cell beside (3, 3) comes before the corners: to miss one is to miss a side.
-	for i, mine := range []cell{{2, 3}, {3, 2}, {3, 4}, {4, 3}, {1, 3}, {3, 1}, {3, 5}, {5, 3}} {
-		if got, want := count(cell{3, 3}, '1', mine), 1-i/4; got != want {
-			wrong(blame(offByOne, got == 1-want), fmt.Sprint(got), fmt.Sprint(want, ": look from x-1 to x+1 and y-1 to y+1, both ends included"))
-		}
-	}
-	for i, at := range []cell{{3, 3}, {4, 9}, {20, 12}, {1, 1}, {2, 2}, {1, COLS}, {ROWS, 1}, {ROWS - 1, COLS - 1}, {ROWS, COLS}} {
-		round := neighbours(at)
-		for pattern := range 1 << len(round) {
-			if mines := chosen(round, pattern); count(at, '1', mines...) != len(mines) {
-				wrong(blame(offByOne, i > 2), fmt.Sprint(count(at, '1', mines...)), fmt.Sprint(len(mines)))
-			}
-		}
-		others := slices.DeleteFunc(everyCell(size{ROWS, COLS, 0}), func(c cell) bool { return c == at || slices.Contains(round, c) })
-		if got := count(at, '1', others...); got != 0 {
-			try(fmt.Sprint("countMineNum at ", at, ", with mines everywhere but there and next to it"))
-			wrong(noPitfall, fmt.Sprint(got), "0")
-		}
-	}
-	for _, at := range everyCell(size{ROWS, COLS, 0}) {
-		if got, want := count(at, '1', neighbours(at)...), len(neighbours(at)); got != want {
-			wrong(noPitfall, fmt.Sprint(got), fmt.Sprint(want))
-		}
-	}
-}
-
-func checkOpenCell() {
-	checkOnBoard()
-	checkFlood()
-	checkCallLog()
-}
-
-func checkOnBoard() {
-	for c, want := range map[cell]bool{{1, 1}: true, {3, 4}: true, {0, 1}: false, {1, 0}: false, {4, 4}: false, {3, 5}: false} {
-		try(fmt.Sprint("its helper onBoard", c, " with 3 rows and 4 columns"))
-		if got := onBoard(size{3, 4, 0}, c.x, c.y); got != want {
-			wrong(offByOne, fmt.Sprint(got), fmt.Sprint(want))
-		}
-	}
-}
-
-// The first cases need no recursion, so that each fault has one cause.
-func checkFlood() {
-	for _, c := range []struct {
-		mines, shows string
-		x, y         int
-		tip          string
-	}{
-		{"111 101 111", "*** *** ***", 2, 2, "show '0' + the count, add one to *safeCount, and return false"},
-		{"01 11", "** **", 1, 1, edgeTip}, {"11 10", "** **", 2, 2, edgeTip},
-		{"01", "**", 1, 2, "at a mine, return true and change nothing"},
-		{"01", "1*", 1, 1, "leave an open cell alone"},
-		{"01", "!*", 1, 1, "leave a marked cell alone"},
-		{"01", "*!", 1, 2, "leave a marked cell alone, even a mine"},
-		{"001", "***", 1, 2, "only a zero opens its neighbours"},
-		{"1", "*", 0, 1, offBoardTip}, {"1", "*", 1, 0, offBoardTip}, {"1", "*", 2, 1, offBoardTip}, {"1", "*", 1, 2, offBoardTip},
-		{"000 000 000", "!*! *** !*!", 2, 2, sidesTip},
-		{"00", "**", 1, 1, floodTip}, {"0 0", "* *", 2, 1, floodTip},
-		{"000 000 000", "*!* !*! *!*", 2, 2, "a zero opens all eight neighbours, the corners too"},
-		{"00010", "*****", 1, 1, "the flood goes on from each zero, and stops at a number"},
-		{"000", "*!*", 1, 1, "a mark stops the flood"},
-	} {
-		g := game{size: sizeOf(c.mines), mineMap: gridOf('0', c.mines), showMap: gridOf('*', c.shows), safeCount: strings.Count(c.shows, "1")}
-		checkOneOpen(g, c.x, c.y, c.tip)
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 300 { // small ones first
-		g := game{size: size{rows: 1 + random.IntN(4+i/11%27), cols: 1 + random.IntN(4+i/11%27)}, mineMap: gridOf('0', ""), showMap: gridOf('*', "")}
-		if i%100 == 99 {
-			g.size = size{ROWS, COLS, 0}
-		}
-		for range random.IntN(g.rows*g.cols/5 + 1) {
-			g.mineMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = '1'
-			g.showMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = "!**"[i%3]
-		}
-		for range 5 {
-			g = checkOneOpen(g, 1+random.IntN(g.rows), 1+random.IntN(g.cols), floodTip)
-		}
-	}
-	checkOneOpen(game{size: size{ROWS, COLS, 0}, mineMap: gridOf('0', ""), showMap: gridOf('*', "")}, ROWS, COLS, floodTip)
-}
-
-const (
-	edgeTip     = "rows run from 1 to s.rows and columns from 1 to s.cols, both ends included"
-	sidesTip    = "a zero opens from x-1 to x+1 and y-1 to y+1, and each cell adds one to *safeCount"
-	offBoardTip = "do nothing off the board, which onBoard can tell"
-	floodTip    = "a zero opens each hidden neighbour, and each cell shown adds one to *safeCount"
-)
-
-// checkOneOpen compares openCell with openBreadthFirst, and returns the game after.
-func checkOneOpen(before game, x, y int, tip string) game {
-	before.mines = strings.Count(shown(&before.mineMap, before.size), "1")
-	try(fmt.Sprintf("openCell at (%d, %d), with %s", x, y, describeArrays(&before)))
-	want, got := before, before
-	wantHit := onBoard(want.size, x, y) && openBreadthFirst(&want.mineMap, &want.showMap, want.size, x, y, &want.safeCount)
-	if want.safeCount > before.safeCount+1 {
-		tell(ifOverflow, string(recursedFirst))
-	}
-	hit := openCell(&got.mineMap, &got.showMap, got.size, x, y, &got.safeCount, &callLog{})
-	if hit == wantHit && got == want {
-		return got
-	}
-	outcome := func(hit bool, g *game) string {
-		return fmt.Sprintf("%v, safeCount %d, showMap %.40q", hit, g.safeCount, shown(&g.showMap, g.size))
-	}
-	came, wanted, blamed := outcome(hit, &got), outcome(wantHit, &want), noPitfall
-	if changed := differences(&got.showMap, &want.showMap); len(changed) > 0 {
-		c := changed[0]
-		came, wanted = fmt.Sprintf("%s, with %q at %v", came, got.showMap[c.x][c.y], c), fmt.Sprintf("%s, with %q there", wanted, want.showMap[c.x][c.y])
-		oneTooFew := tip == edgeTip && got == before || tip == sidesTip && got.safeCount > 1 && got.showMap[c.x][c.y] == '*'
-		oneTooMany := tip == offBoardTip && keepsOffFarCells()
-		blamed = cmp.Or(blame(bareCount, got.showMap[c.x][c.y] == want.showMap[c.x][c.y]-'0'), blame(offByOne, oneTooFew || oneTooMany))
-	}
-	if wantHit && !hit {
-		probe := before
-		probe.mineMap[x][y] = 1
-		blamed = blame(numberForChar, openCell(&probe.mineMap, &probe.showMap, probe.size, x, y, &probe.safeCount, &callLog{}))
-	}
-	if got.mineMap != want.mineMap {
-		came, tip = came+", and a changed mineMap", "write only to showMap"
-	}
-	wrong(blamed, came, wanted+"\n      "+tip)
-	return got
-}
-
-// keepsOffFarCells tells a bounds check that is out by one from none at all.
-func keepsOffFarCells() bool {
-	mineMap, showMap, safeCount := gridOf('0', ""), gridOf('*', ""), 0
-	mineMap[5][6] = '1'
-	openCell(&mineMap, &showMap, size{1, 1, 0}, 5, 5, &safeCount, &callLog{})
-	return safeCount == 0
-}
-
-func describeArrays(g *game) string {
-	if g.rows*g.cols > 30 {
-		return fmt.Sprintf("%d rows, %d columns and %s", g.rows, g.cols, plural(g.mines, "mine"))
-	}
-	return fmt.Sprintf("mineMap %q, showMap %q (a space starts a row)", shown(&g.mineMap, g.size), shown(&g.showMap, g.size))
-}
-
-// checkCallLog is for a flood that is known to be right.
-func checkCallLog() {
-	for _, c := range []struct {
-		mines string
-		x, y  int
-		want  string // each call's cell, after a dot for each call that it is inside
-	}{
-		{"01", 1, 1, "11"},
-		{"01", 1, 2, ""},
-		{"00", 1, 1, "11 .12"},
-		{"0001 0001", 1, 1, "11 .12 ..13 ..21 ...22 ....23"},
-		{"11111 10001 10001 10001 11111", 3, 3, "33 .22 .23 .24 .32 .34 .42 .43 .44"},
-		{"000 000 000", 2, 2, "22 .11 ..12 ...13 ....23 .....32 ......21 .......31 ......33"},
-	} {
-		try(fmt.Sprintf("openCell at (%d, %d), with mineMap %q (a space starts a row)", c.x, c.y, c.mines))
-		mineMap, showMap, safeCount, calls := gridOf('0', c.mines), gridOf('*', ""), 0, callLog{}
-		openCell(&mineMap, &showMap, sizeOf(c.mines), c.x, c.y, &safeCount, &calls)
-		var got []string
-		for _, call := range calls.opened {
-			got = append(got, fmt.Sprint(strings.Repeat(".", max(call.depth, 0)), call.x, "", call.y))
-		}
-		switch came := strings.Join(got, " "); {
-		case len(got) < safeCount:
-			conclude(noPitfall, "floods rightly, but -trace would miss cells that it opens.\nCall calls.enter(x, y) for each cell shown, and calls.leave() before returning.")
-		case calls.depth != 0:
-			conclude(noPitfall, "floods rightly, but -trace would be indented wrongly.\nEach calls.enter needs one calls.leave, on every way out.")
-		case came != c.want:
-			conclude(noPitfall, fmt.Sprintf("floods rightly, but its order or depth would change -trace.\ngot   %s\nwant  %s\nEach is a row and a column, after a dot for each call that it is inside.\nOpen the neighbours row by row, between calls.enter and calls.leave.", came, c.want))
-		}
-	}
-}
-
-func checkCheckWin() {
-	for _, s := range []size{{2, 3, 1}, {3, 2, 4}, {1, 1, 0}, {9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 0}, {30, 30, 899}} {
-		safe := len(everyCell(s)[s.mines:])
-		for safeCount := safe; safeCount >= 0; safeCount-- {
-			try(fmt.Sprintf("checkWin with %d rows, %d columns, %s and safeCount %d", s.rows, s.cols, plural(s.mines, "mine"), safeCount))
-			if got := checkWin(s, safeCount); got != (safeCount == safe) {
-				wrong(noPitfall, fmt.Sprint(got), fmt.Sprintf("%v: the board has %s", !got, plural(safe, "safe cell")))
-			}
-		}
-	}
-}
-
-func checkPrintBoard() {
-	const symbols, before = "1*!02X@?345678", "text so far\n"
-	for _, s := range append([]cell{{3, 3}, {2, 3}, {3, 2}}, everyCell(size{ROWS, COLS, 0})...) {
-		s := size{rows: s.x, cols: s.y}
-		try(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
-		board, want := gridOf('#', ""), string(appendHeading(nil, s))
-		for i, c := range everyCell(s) {
-			board[c.x][c.y] = symbols[(i+i/5)%len(symbols)]
-		}
-		for i, row := range strings.Fields(shown(&board, s)) {
-			want += fmt.Sprintf("%*d | %s", len(fmt.Sprint(s.rows)), i+1, strings.Join(strings.Split(row, ""), " "))
-			want += strings.Repeat(fmt.Sprint(" | ", i+1), min(s.cols/10, 1)) + "\n"
-		}
-		original := board
-		if got := string(printBoard(nil, &board, s)); got != want {
-			wrongText(got, want, s.rows == s.cols)
-		}
-		if board != original {
-			wrong(noPitfall, "a changed array", "only text")
-		}
-		if got := string(printBoard([]byte(before), &board, s)); got != before+want {
-			wrong(noPitfall, fmt.Sprintf("%.30q..., given the text %q", got, before), "that text, and then the board")
-		}
-	}
-}
-
-// wrongText reports the first line of a printed board that differs. Only on a
-// square one is a stray edge sure not to come from swapping rows and columns.
-func wrongText(got, want string, square bool) {
-	if got == "" {
-		wrong(noPitfall, "no text", "the board, appended to text and returned")
-	}
-	gotLines, wantLines := strings.SplitAfter(got, "\n"), strings.SplitAfter(want, "\n")
-	i := 0
-	for gotLines[i] == wantLines[i] && i+1 < min(len(gotLines), len(wantLines)) {
-		i++
-	}
-	lastRowMissing := gotLines[i] == "" && i == len(wantLines)-2
-	lastCellMissing := len(wantLines[i]) > 3 && gotLines[i] == wantLines[i][:len(wantLines[i])-3]+"\n"
-	wrong(blame(offByOne, square && (strings.Contains(got, "#") && len(got) < 3*len(want) || lastRowMissing || lastCellMissing)),
-		fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]))
-}
-
-// blame returns the pitfall only if there is evidence for it.
-func blame(p pitfall, evidence bool) pitfall {
-	if evidence {
-		return p
-	}
-	return noPitfall
-}
-
-// ---- Running a step. ----
-//
-// No test survives a stack overflow or an endless loop, so each step runs in a
-// child: this same program, with stepVariable set. The child tells its parent
-// how it is getting on, and anything else that it prints is the student's.
-
-const stepVariable = "MINESWEEPER_STEP"
-
-// A topic is the first word of what a child tells its parent.
-type topic string
-
-const (
-	trying     topic = "trying"
-	ifOverflow topic = "if-overflow" // the pitfall to blame, in this case only
-	blaming    topic = "blaming"
-	verdict    topic = "verdict" // "" if the function is right
-
-	marker    = "<step-report>"
-	unwritten = "is not written yet."
-)
-
-func tell(about topic, text string) { fmt.Printf("%s%s %q\n", marker, about, text) }
-
-func try(description string) { tell(trying, description) }
-
-func wrong(blamed pitfall, got, want string) {
-	conclude(blamed, fmt.Sprintf("is wrong.\ngot   %.160s\nwant  %s", got, want))
-}
-
-// conclude ends the child. The text follows the function's name.
-func conclude(blamed pitfall, text string) {
-	tell(blaming, string(blamed))
-	tell(verdict, text)
-	os.Exit(0)
-}
-
-func runStepHere(function string) {
-	debug.SetMaxStack(32 << 20)
-	go watchdog()
-	defer explainPanic(function)
-	for _, s := range steps {
-		if s.function == function {
-			s.check()
-		}
-	}
-	conclude(noPitfall, "")
-}
-
-// watchdog allows a step many times what a right answer needs.
-func watchdog() {
-	var memory runtime.MemStats
-	for range 400 {
-		time.Sleep(10 * time.Millisecond)
-		if runtime.ReadMemStats(&memory); memory.HeapAlloc > 256<<20 {
-			conclude(noPitfall, "never stops taking memory.\nLook for an append in a loop whose condition never turns false.")
-		}
-	}
-	conclude(noPitfall, "never returns.\nLook for a loop whose condition never turns false, and mind that 0 is not '0'.")
-}
-
-func explainPanic(function string) {
-	cause := fmt.Sprint(recover())
-	place := regexp.MustCompile(`\.(\w+)\(.*\n.*/((?:board|render)\.go:\d+)`).FindStringSubmatch(string(debug.Stack()))
-	switch {
-	case place == nil:
-		conclude(noPitfall, "panics: "+cause)
-	case cause == "write me" && place[1] == function:
-		conclude(noPitfall, fmt.Sprintf("%s\nIt is at %s, and the comment above it says what to do.", unwritten, place[2]))
-	case cause == "write me":
-		conclude(noPitfall, fmt.Sprintf("calls %s, which %s", place[1], unwritten))
-	}
-	oneTooFar := strings.HasSuffix(cause, "range [-1]") || strings.HasSuffix(cause, "[32] with length 32")
-	conclude(blame(offByOne, oneTooFar), fmt.Sprintf("panics at %s: %s", place[2], cause))
-}
-
-// A fault is what is wrong with a function. Its text is "" if nothing is.
-type fault struct {
-	text    string
-	pitfall pitfall
-}
-
-var faults = map[string]fault{}
-
-// faultIn runs a function's step, once.
-func faultIn(function string) fault {
-	if _, done := faults[function]; !done {
-		faults[function] = readReport(function, stepOutput(function))
-	}
-	return faults[function]
-}
-
-const mostStepOutput = 32 << 20
-
-func stepOutput(function string) string {
-	child := exec.Command(os.Args[0], "-test.run=^TestSteps$")
-	child.Env = append(os.Environ(), stepVariable+"="+function)
-	out, err := child.StdoutPipe()
-	child.Stderr = child.Stdout
-	if err := errors.Join(err, child.Start()); err != nil {
-		return err.Error()
-	}
-	text, _ := io.ReadAll(io.LimitReader(out, mostStepOutput))
-	child.Process.Kill() // it may be printing for ever
-	child.Wait()
-	return string(text)
-}
-
-// readReport turns a child's output into a message of a few lines.
-func readReport(function, output string) fault {
-	told, printed, firstPrinted := map[topic]string{}, "", ""
-	pieces := strings.Split(output, marker)
-	for _, piece := range pieces[1:] {
-		line, rest, _ := strings.Cut(piece, "\n")
-		about, quoted, _ := strings.Cut(line, " ")
-		if topic(about) == trying {
-			printed, told[ifOverflow] = "", ""
-		}
-		told[topic(about)], _ = strconv.Unquote(quoted)
-		printed, firstPrinted = printed+rest, cmp.Or(firstPrinted, rest)
-	}
-	text, concluded := told[verdict]
-	blamed := pitfall(told[blaming])
-	printed, _, overflowed := strings.Cut(printed, "runtime: goroutine stack exceeds")
-	switch {
-	case overflowed:
-		text, blamed = "calls itself for ever, until the stack overflows.\nEach call must find less left to do than the one before.", pitfall(told[ifOverflow])
-	case len(output) == mostStepOutput:
-		text = "prints without end, or far too much.\nTake out the print, and look for a loop that never stops."
-	case !concluded:
-		text, printed = "ends the program, where it should return.", pieces[0]+printed
-	case text == "" && firstPrinted == "":
-		return fault{}
-	case text == "":
-		text, printed, told[trying] = "is right, but prints. Take the print out: it would be in every game.", firstPrinted, ""
-	}
-	lines := strings.Split(function+" "+text, "\n")
-	if told[trying] != "" && !strings.Contains(text, unwritten) {
-		lines = slices.Insert(lines, 1, "case  "+told[trying])
-	}
-	if blamed != noPitfall {
-		lines = append(lines, string(blamed))
-	}
-	if printed != "" {
-		lines = append(lines, fmt.Sprintf("It printed %.100q", printed))
-	}
-	for i, line := range lines[:min(len(lines), 10)] {
-		lines[i] = fmt.Sprintf("%.200s", line)
-	}
-	return fault{strings.Join(lines[:min(len(lines), 10)], "\n"), blamed}
-}
-
-// ---- The five pitfalls, for "go test -run Pitfall". ----
-
-func TestPitfall1OffByOne(t *testing.T)               { lookFor(t, offByOne) }
-func TestPitfall3CountStoredWithoutZero(t *testing.T) { lookFor(t, bareCount) }
-func TestPitfall4RecursingBeforeShowing(t *testing.T) { lookFor(t, recursedFirst) }
-func TestPitfall5NumberForCharacter(t *testing.T)     { lookFor(t, numberForChar) }
-
-// It takes two processes to show that the seed changes from run to run.
-func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
-	lookFor(t, unseeded, doubledMine)
-	program := buildGo(t)
-	rows := func() string {
-		_, rows, _ := strings.Cut(output(t, "", program, "-level", "expert", "-dump"), "\n")
-		return rows
-	}
-	if first, second := rows(), rows(); first == second { // by chance, once in 2³²
-		t.Errorf("Two runs laid the same mines: srand needs a seed that changes.\n%s", unseeded)
-	}
-}
-
-// lookFor passes over unwritten functions, and stops at the first wrong one,
-// because a later step might be blamed for its fault.
-func lookFor(t *testing.T, pitfalls ...pitfall) {
-	t.Helper()
-	for _, s := range steps {
-		f := faultIn(s.function)
-		if slices.Contains(pitfalls, f.pitfall) {
-			t.Fatal(f.text)
-		}
-		if f.text != "" && !strings.Contains(f.text, unwritten) {
-			t.Skip(s.function, "is wrong in some other way: plain go test says how")
-		}
-	}
-	if faultIn("initBoard").text+faultIn("setMine").text != "" {
-		t.Skip("no mines can be laid yet")
-	}
-}
-
-// ---- Boards for the tests. ----
-
-// gridOf returns an array of fill, with these rows from (1, 1) on. A space
-// starts a new row.
-func gridOf(fill byte, rows string) (board grid) {
-	for x := range board {
-		copy(board[x][:], bytes.Repeat([]byte{fill}, COLS+2))
-	}
-	for x, row := range strings.Fields(rows) {
-		copy(board[x+1][1:], row)
-	}
-	return board
-}
-
-func sizeOf(mineRows string) size {
-	rows := strings.Fields(mineRows)
-	return size{len(rows), len(rows[0]), strings.Count(mineRows, "1")}
-}
-
-func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
-
-func everyCell(s size) []cell {
-	var cells []cell
-	for i := range s.rows * s.cols {
-		cells = append(cells, cell{i/s.cols + 1, i%s.cols + 1})
-	}
-	return cells
-}
-
-// neighbours returns those of a cell on the largest board.
-func neighbours(c cell) []cell {
-	var cells []cell
-	for _, d := range everyCell(size{3, 3, 0}) {
-		if n := (cell{c.x + d.x - 2, c.y + d.y - 2}); n != c && min(n.x, n.y) >= 1 && n.x <= ROWS && n.y <= COLS {
-			cells = append(cells, n)
-		}
-	}
-	return cells
-}
-
-// chosen returns the cells whose bits are set.
-func chosen(cells []cell, bits int) []cell {
-	var some []cell
-	for i, c := range cells {
-		if bits>>i&1 == 1 {
-			some = append(some, c)
-		}
-	}
-	return some
-}
-
-// differences lists where two arrays differ, ring included.
-func differences(a, b *grid) []cell {
-	var cells []cell
-	for x := range a {
-		for y := range a[x] {
-			if a[x][y] != b[x][y] {
-				cells = append(cells, cell{x, y})
-			}
-		}
-	}
-	return cells
-}
-
-// drawn returns a game whose mines are the stars in these rows.
-func drawn(rows string) game {
-	rows = strings.NewReplacer("*", "1", ".", "0").Replace(rows)
-	g := newGame(sizeOf(rows))
-	g.mineMap = gridOf('0', rows)
-	return g
-}
-
-func dealt(s size, lib libc, seed uint32) game {
-	g := newGame(s)
-	g.deal(lib, seed)
-	return g
-}
-
-// shown returns the part of an array that is in play, as "01* 01*".
-func shown(board *grid, s size) string {
-	var rows []string
-	for x := 1; x <= s.rows; x++ {
-		rows = append(rows, string(board[x][1:s.cols+1]))
-	}
-	return strings.Join(rows, " ")
-}
-
-// flatten returns all of an array, ring included.
-func flatten(board *grid) []byte {
-	var cells []byte
-	for _, row := range board {
-		cells = append(cells, row[:]...)
-	}
-	return cells
-}
-
-// openBreadthFirst is openCell with a queue in place of the recursion.
-func openBreadthFirst(mineMap, showMap *grid, s size, x, y int, safeCount *int) bool {
-	for queue := [][2]int{{x, y}}; len(queue) > 0; queue = queue[1:] {
-		x, y := queue[0][0], queue[0][1]
-		if showMap[x][y] != '*' {
-			continue
-		}
-		if mineMap[x][y] == '1' {
-			return true
-		}
-		count := countMineNum(mineMap, x, y)
-		showMap[x][y] = "012345678"[count]
-		*safeCount++
-		for i := max(x-1, 1); count == 0 && i <= min(x+1, s.rows); i++ {
-			for j := max(y-1, 1); j <= min(y+1, s.cols); j++ {
-				if showMap[i][j] == '*' {
-					queue = append(queue, [2]int{i, j})
-				}
-			}
-		}
-	}
-	return false
 }
 
 // ---- The rules. ----
 
-// checkInvariants holds for any game at any time.
-func checkInvariants(t *testing.T, g *game) {
-	t.Helper()
-	for x := range g.mineMap {
-		for y := range g.mineMap[x] {
-			inPlay := 1 <= x && x <= g.rows && 1 <= y && y <= g.cols
-			if !inPlay && (g.mineMap[x][y] != '0' || g.showMap[x][y] != '*') {
-				t.Fatalf("%v seed %d: (%d, %d) is off the board but holds %q and %q", g.size, g.seed, x, y, g.mineMap[x][y], g.showMap[x][y])
-			}
-		}
-	}
-	cells := shown(&g.showMap, g.size)
-	mines, marks := strings.Count(shown(&g.mineMap, g.size), "1"), strings.Count(cells, "!")
-	opened := g.rows*g.cols - strings.Count(cells, "*") - marks
-	if mines != g.mines || marks != g.marks || opened != g.safeCount {
-		t.Fatalf("%v seed %d: the arrays hold %d mines, %d marks and %d open cells; the counts say %d, %d and %d",
-			g.size, g.seed, mines, marks, opened, g.mines, g.marks, g.safeCount)
-	}
-}
-
+// In these tables a space starts a new row, "*" is a mine, and "/" ends a line of input.
 func TestMoves(t *testing.T) {
 	tests := []struct {
 		name, mines, moves, want, state string
@@ -792,7 +110,7 @@ func TestMoves(t *testing.T) {
 		{"a chord on a zero", "...", "2 1 2/1 1 1/2 1 2/c 1 1", "000", "won"},
 	}
 	for _, test := range tests {
-		g := drawn(test.mines)
+		g := gameFromPicture(test.mines)
 		lines := strings.Split(test.moves, "/")
 		for _, line := range lines {
 			cmd, err := parseLine(line)
@@ -803,7 +121,7 @@ func TestMoves(t *testing.T) {
 				t.Fatalf("%s: %s was refused: %v", test.name, line, err)
 			}
 			g.play(cmd.moves[0], nil)
-			checkInvariants(t, &g)
+			wantConsistentGame(t, &g)
 		}
 		state := "playing"
 		if g.lost() {
@@ -811,7 +129,7 @@ func TestMoves(t *testing.T) {
 		} else if g.won() {
 			state = "won"
 		}
-		if got := shown(&g.showMap, g.size); got != test.want || state != test.state || g.moves != len(lines) {
+		if got := pictureOfGrid(&g.showMap, g.size); got != test.want || state != test.state || g.moves != len(lines) {
 			t.Errorf("%s: %s on %q gave %q, %s, in %d moves; want %q, %s", test.name, test.moves, test.mines, got, state, g.moves, test.want, test.state)
 		}
 	}
@@ -824,14 +142,14 @@ func TestAnswerWinsAtEverySize(t *testing.T) {
 			if err := checkSize(s); err != nil {
 				t.Fatalf("checkSize(%v) = %v, want nil", s, err)
 			}
-			g := dealt(s, lib, 7)
+			g := gameFromSeed(s, lib, 7)
 			for _, m := range answer(g) {
 				if err := g.checkMove(m); err != nil {
 					t.Fatalf("%s %v: the answer's %v was refused: %v", lib, s, m, err)
 				}
 				g.play(m, nil)
 			}
-			checkInvariants(t, &g)
+			wantConsistentGame(t, &g)
 			if !g.won() {
 				t.Errorf("%s %v: the answer did not win", lib, s)
 			}
@@ -839,17 +157,17 @@ func TestAnswerWinsAtEverySize(t *testing.T) {
 	}
 }
 
-// fewestOpens tries every order of moves that could matter.
-func fewestOpens(g game, known map[grid]int) int {
+// fewestOpensByBruteForce tries every order of moves that could matter.
+func fewestOpensByBruteForce(g game, known map[grid]int) int {
 	if g.won() {
 		return 0
 	}
 	if known[g.showMap] == 0 {
 		fewest := g.rows * g.cols
-		for _, m := range everyOpen(g.size) {
+		for _, m := range movesOpeningEveryCell(g.size) {
 			if next := g; g.mineMap[m.x][m.y] == '0' && g.checkMove(m) == nil {
 				next.play(m, nil)
-				fewest = min(fewest, 1+fewestOpens(next, known))
+				fewest = min(fewest, 1+fewestOpensByBruteForce(next, known))
 			}
 		}
 		known[g.showMap] = fewest
@@ -857,9 +175,9 @@ func fewestOpens(g game, known map[grid]int) int {
 	return known[g.showMap]
 }
 
-func everyOpen(s size) []move {
+func movesOpeningEveryCell(s size) []move {
 	var moves []move
-	for _, c := range everyCell(s) {
+	for _, c := range cellsInReadingOrder(s) {
 		moves = append(moves, move{openAction, c.x, c.y})
 	}
 	return moves
@@ -867,9 +185,9 @@ func everyOpen(s size) []move {
 
 func TestAnswerIsShortest(t *testing.T) {
 	for seed := range uint32(20) {
-		g := dealt(size{3, 4, 2}, glibc, seed)
-		if got, want := len(answer(g)), fewestOpens(g, map[grid]int{}); got != want {
-			t.Errorf("answer(%q) has %d moves, want %d", shown(&g.mineMap, g.size), got, want)
+		g := gameFromSeed(size{3, 4, 2}, glibc, seed)
+		if got, want := len(answer(g)), fewestOpensByBruteForce(g, map[grid]int{}); got != want {
+			t.Errorf("answer(%q) has %d moves, want %d", pictureOfGrid(&g.mineMap, g.size), got, want)
 		}
 	}
 }
@@ -903,8 +221,8 @@ func TestRand(t *testing.T) {
 	}
 }
 
-// seedsFrom returns a stand-in for freshSeed that counts upwards.
-func seedsFrom(first uint32) func() uint32 {
+// seedsCountingFrom returns a stand-in for freshSeed that counts upwards.
+func seedsCountingFrom(first uint32) func() uint32 {
 	next := first
 	return func() uint32 {
 		next++
@@ -925,9 +243,9 @@ func TestDealSafely(t *testing.T) {
 	}
 	for _, lib := range libcs {
 		for _, test := range tests {
-			g := dealt(test.size, lib, 0)
-			g.dealSafely(test.x, test.y, lib, seedsFrom(1))
-			if dealt(test.size, lib, g.seed) != g {
+			g := gameFromSeed(test.size, lib, 0)
+			g.dealSafely(test.x, test.y, lib, seedsCountingFrom(1))
+			if gameFromSeed(test.size, lib, g.seed) != g {
 				t.Errorf("%s %v: seed %d does not replay the deal", lib, test.size, g.seed)
 			}
 			if g.play(move{openAction, test.x, test.y}, nil); g.showMap[test.x][test.y] != test.want {
@@ -938,35 +256,174 @@ func TestDealSafely(t *testing.T) {
 }
 
 func TestDealSafelySettlesAfter1000Deals(t *testing.T) {
-	g, deals := dealt(size{1, 2, 1}, glibc, 2), 1 // seed 2 lays ".*", and no seed lays a zero
+	g, deals := gameFromSeed(size{1, 2, 1}, glibc, 2), 1 // seed 2 lays ".*", and no seed lays a zero
 	g.dealSafely(1, 1, glibc, func() uint32 { deals++; return 2 })
 	if deals != 1000 {
 		t.Errorf("dealSafely settled after %d deals, want 1000", deals)
 	}
 }
 
+// ---- Boards for the tests. ----
+
+// gridFromPicture returns an array of fill, with these rows from (1, 1) on. A space
+// starts a new row.
+func gridFromPicture(fill byte, rows string) (board grid) {
+	fullRow := strings.Repeat(string(fill), COLS+2)
+	for x := range board {
+		copy(board[x][:], fullRow)
+	}
+	for x, row := range strings.Fields(rows) {
+		copy(board[x+1][1:], row)
+	}
+	return board
+}
+
+// mineMapHolding returns a safe mineMap, but with a symbol in these cells.
+func mineMapHolding(symbol byte, cells ...cell) grid {
+	mineMap := gridFromPicture('0', "")
+	for _, c := range cells {
+		mineMap[c.x][c.y] = symbol
+	}
+	return mineMap
+}
+
+func sizeOfPicture(mineRows string) size {
+	rows := strings.Fields(mineRows)
+	return size{len(rows), len(rows[0]), strings.Count(mineRows, "1")}
+}
+
+func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
+
+func cellsInReadingOrder(s size) []cell {
+	var cells []cell
+	for i := range s.rows * s.cols {
+		cells = append(cells, cell{i/s.cols + 1, i%s.cols + 1})
+	}
+	return cells
+}
+
+// neighboursOnLargestBoard returns those of a cell on the largest board.
+func neighboursOnLargestBoard(c cell) []cell {
+	var cells []cell
+	for _, d := range cellsInReadingOrder(size{3, 3, 0}) {
+		if n := (cell{c.x + d.x - 2, c.y + d.y - 2}); n != c && min(n.x, n.y) >= 1 && n.x <= ROWS && n.y <= COLS {
+			cells = append(cells, n)
+		}
+	}
+	return cells
+}
+
+// cellsPickedByBits returns the cells whose bits are set.
+func cellsPickedByBits(cells []cell, bits int) []cell {
+	var some []cell
+	for i, c := range cells {
+		if bits>>i&1 == 1 {
+			some = append(some, c)
+		}
+	}
+	return some
+}
+
+// cellsThatDiffer lists where two arrays differ, ring included.
+func cellsThatDiffer(a, b *grid) []cell {
+	var cells []cell
+	for x := range a {
+		for y := range a[x] {
+			if a[x][y] != b[x][y] {
+				cells = append(cells, cell{x, y})
+			}
+		}
+	}
+	return cells
+}
+
+// gameFromPicture returns a game whose mines are the stars in these rows.
+func gameFromPicture(rows string) game {
+	rows = strings.NewReplacer("*", "1", ".", "0").Replace(rows)
+	g := newGame(sizeOfPicture(rows))
+	g.mineMap = gridFromPicture('0', rows)
+	return g
+}
+
+func gameFromSeed(s size, lib libc, seed uint32) game {
+	g := newGame(s)
+	g.deal(lib, seed)
+	return g
+}
+
+// pictureOfGrid returns the part of an array that is in play, as "01* 01*".
+func pictureOfGrid(board *grid, s size) string {
+	var rows []string
+	for x := 1; x <= s.rows; x++ {
+		rows = append(rows, string(board[x][1:s.cols+1]))
+	}
+	return strings.Join(rows, " ")
+}
+
+// referenceFloodByQueue is openCell with a queue in place of the recursion.
+func referenceFloodByQueue(mineMap, showMap *grid, s size, x, y int, safeCount *int) bool {
+	for queue := [][2]int{{x, y}}; len(queue) > 0; queue = queue[1:] {
+		x, y := queue[0][0], queue[0][1]
+		if showMap[x][y] != '*' {
+			continue
+		}
+		if mineMap[x][y] == '1' {
+			return true
+		}
+		count := countMineNum(mineMap, x, y)
+		showMap[x][y] = "012345678"[count]
+		*safeCount++
+		for i := max(x-1, 1); count == 0 && i <= min(x+1, s.rows); i++ {
+			for j := max(y-1, 1); j <= min(y+1, s.cols); j++ {
+				if showMap[i][j] == '*' {
+					queue = append(queue, [2]int{i, j})
+				}
+			}
+		}
+	}
+	return false
+}
+
+// wantConsistentGame holds for any game at any time.
+func wantConsistentGame(t *testing.T, g *game) {
+	t.Helper()
+	for x := range g.mineMap {
+		for y := range g.mineMap[x] {
+			inPlay := 1 <= x && x <= g.rows && 1 <= y && y <= g.cols
+			if !inPlay && (g.mineMap[x][y] != '0' || g.showMap[x][y] != '*') {
+				t.Fatalf("%v seed %d: (%d, %d) is off the board but holds %q and %q", g.size, g.seed, x, y, g.mineMap[x][y], g.showMap[x][y])
+			}
+		}
+	}
+	cells := pictureOfGrid(&g.showMap, g.size)
+	mines, marks := strings.Count(pictureOfGrid(&g.mineMap, g.size), "1"), strings.Count(cells, "!")
+	opened := g.rows*g.cols - strings.Count(cells, "*") - marks
+	if mines != g.mines || marks != g.marks || opened != g.safeCount {
+		t.Fatalf("%v seed %d: the arrays hold %d mines, %d marks and %d open cells; the counts say %d, %d and %d",
+			g.size, g.seed, mines, marks, opened, g.mines, g.marks, g.safeCount)
+	}
+}
+
 // ---- Deduction. ----
 
-// arrangements tries every way to lay the mines in the hidden cells. It returns
+// arrangementsByBruteForce tries every way to lay the mines in the hidden cells. It returns
 // how many fit the open numbers, and how many of those put a mine in each cell.
-func arrangements(g *game) (fitting int, withMine map[cell]int) {
+func arrangementsByBruteForce(g *game) (fitting int, withMine map[cell]int) {
 	var hidden, numbers []cell
-	for _, c := range everyCell(g.size) {
+	for _, c := range cellsInReadingOrder(g.size) {
 		if isOpen(g.showMap[c.x][c.y]) {
 			numbers = append(numbers, c)
 		} else {
 			hidden = append(hidden, c)
 		}
 	}
-	withMine, empty := map[cell]int{}, gridOf('0', "")
+	withMine = map[cell]int{}
 	for pattern := range 1 << len(hidden) {
-		if bits.OnesCount(uint(pattern)) != g.mines {
+		if strings.Count(strconv.FormatInt(int64(pattern), 2), "1") != g.mines {
 			continue
 		}
-		mines, mineMap := chosen(hidden, pattern), empty
-		for _, c := range mines {
-			mineMap[c.x][c.y] = '1'
-		}
+		mines := cellsPickedByBits(hidden, pattern)
+		mineMap := mineMapHolding('1', mines...)
 		if !slices.ContainsFunc(numbers, func(c cell) bool { return countMineNum(&mineMap, c.x, c.y) != int(g.showMap[c.x][c.y]-'0') }) {
 			fitting++
 			for _, c := range mines {
@@ -977,8 +434,8 @@ func arrangements(g *game) (fitting int, withMine map[cell]int) {
 	return fitting, withMine
 }
 
-// scatter plays some random moves, but opens no mine, and returns them.
-func scatter(random *rand.Rand, g *game, act action, count int) []move {
+// playRandomTestMoves plays some random moves, but opens no mine, and returns them.
+func playRandomTestMoves(random *rand.Rand, g *game, act action, count int) []move {
 	var played []move
 	for range count {
 		m := move{act, 1 + random.IntN(g.rows), 1 + random.IntN(g.cols)}
@@ -990,8 +447,8 @@ func scatter(random *rand.Rand, g *game, act action, count int) []move {
 	return played
 }
 
-// followHints plays them until none is left, and shows each to look first.
-func followHints(t *testing.T, g *game, look func(hint)) {
+// playEveryHint plays them until none is left, and shows each to look first.
+func playEveryHint(t *testing.T, g *game, look func(hint)) {
 	t.Helper()
 	for played := 0; !g.over(); played++ {
 		h, found := findHint(&g.showMap, g.size)
@@ -1009,19 +466,19 @@ func followHints(t *testing.T, g *game, look func(hint)) {
 func TestHintsAreSound(t *testing.T) {
 	random, seen := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
 	for i := range 600 {
-		g := dealt([]size{{4, 4, 3}, {4, 4, 5}, {3, 5, 4}, {7, 2, 4}, {1, 9, 2}}[i%5], glibc, random.Uint32())
-		scatter(random, &g, markAction, i%3*2)
-		scatter(random, &g, openAction, 6)
-		followHints(t, &g, func(h hint) {
-			fitting, withMine := arrangements(&g)
+		g := gameFromSeed([]size{{4, 4, 3}, {4, 4, 5}, {3, 5, 4}, {7, 2, 4}, {1, 9, 2}}[i%5], glibc, random.Uint32())
+		playRandomTestMoves(random, &g, markAction, i%3*2)
+		playRandomTestMoves(random, &g, openAction, 6)
+		playEveryHint(t, &g, func(h hint) {
+			fitting, withMine := arrangementsByBruteForce(&g)
 			claimsMine := h.action == markAction && g.showMap[h.x][h.y] == '*'
 			if n := withMine[cell{h.x, h.y}]; claimsMine && n != fitting || !claimsMine && n != 0 {
-				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", shown(&g.showMap, g.size), formatHint(h, g.mines), n, fitting)
+				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", pictureOfGrid(&g.showMap, g.size), formatHint(h, g.mines), n, fitting)
 			}
 			for _, c := range []clue{h.a, h.b} {
-				provenMarks := slices.DeleteFunc(neighbours(c.cell), func(n cell) bool { return g.showMap[n.x][n.y] != '!' || withMine[n] != fitting })
+				provenMarks := slices.DeleteFunc(neighboursOnLargestBoard(c.cell), func(n cell) bool { return g.showMap[n.x][n.y] != '!' || withMine[n] != fitting })
 				if c.unknown > 0 && int(g.showMap[c.x][c.y]-'0')-c.needs > len(provenMarks) {
-					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", shown(&g.showMap, g.size), formatHint(h, g.mines))
+					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", pictureOfGrid(&g.showMap, g.size), formatHint(h, g.mines))
 				}
 			}
 			seen[fmt.Sprint(h.rule, h.action, h.wrongMark)] = true
@@ -1037,14 +494,14 @@ func TestHintsAreSound(t *testing.T) {
 func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 	random, seen := rand.New(rand.NewPCG(7, 8)), map[bool]int{}
 	for i := range 450 {
-		g := dealt([]size{{8, 10, 14}, {12, 4, 10}, {4, 12, 10}}[i%3], glibc, random.Uint32())
+		g := gameFromSeed([]size{{8, 10, 14}, {12, 4, 10}, {4, 12, 10}}[i%3], glibc, random.Uint32())
 		g.dealSafely(4, 4, glibc, random.Uint32)
-		scatter(random, &g, markAction, 4)
+		playRandomTestMoves(random, &g, markAction, 4)
 		want := winsByReasoning(g, 4, 4)
 		g.showMap[4][4] = '*'
 		g.play(move{openAction, 4, 4}, nil)
-		if followHints(t, &g, func(hint) {}); g.won() != want {
-			t.Errorf("seed %d: the dealer says %v, but hints end at %q", g.seed, want, shown(&g.showMap, g.size))
+		if playEveryHint(t, &g, func(hint) {}); g.won() != want {
+			t.Errorf("seed %d: the dealer says %v, but hints end at %q", g.seed, want, pictureOfGrid(&g.showMap, g.size))
 		}
 		checkNothingIsLeft(t, &g)
 		seen[want]++
@@ -1064,7 +521,7 @@ func checkNothingIsLeft(t *testing.T, g *game) {
 		}
 		return len(d.mines) > 0
 	})
-	for _, c := range everyCell(g.size) {
+	for _, c := range cellsInReadingOrder(g.size) {
 		if isOpen(g.showMap[c.x][c.y]) {
 			clues = append(clues, r.clueAt(c.x, c.y))
 		}
@@ -1072,7 +529,7 @@ func checkNothingIsLeft(t *testing.T, g *game) {
 	for _, a := range clues {
 		for _, b := range clues {
 			if left := r.compare(nil, twoNumbers, a, b); left != nil {
-				t.Fatalf("hints end at %q, but %v and %v prove more", shown(&g.showMap, g.size), a.cell, b.cell)
+				t.Fatalf("hints end at %q, but %v and %v prove more", pictureOfGrid(&g.showMap, g.size), a.cell, b.cell)
 			}
 		}
 	}
@@ -1082,12 +539,12 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
 	for _, l := range append([]level{{"largest", size{ROWS, COLS, 90}}}, levels...) {
 		for _, lib := range libcs {
-			g, x, y := dealt(l.size, lib, random.Uint32()), 1+random.IntN(l.size.rows), 1+random.IntN(l.size.cols)
-			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != dealt(l.size, lib, g.seed) {
+			g, x, y := gameFromSeed(l.size, lib, random.Uint32()), 1+random.IntN(l.size.rows), 1+random.IntN(l.size.cols)
+			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != gameFromSeed(l.size, lib, g.seed) {
 				t.Fatalf("%s %s: no deal from (%d, %d), or seed %d does not replay it", l.name, lib, x, y, g.seed)
 			}
 			g.play(move{openAction, x, y}, nil)
-			if followHints(t, &g, func(hint) {}); !g.won() {
+			if playEveryHint(t, &g, func(hint) {}); !g.won() {
 				t.Errorf("%s %s seed %d: hints do not win from (%d, %d)", l.name, lib, g.seed, x, y)
 			}
 		}
@@ -1095,7 +552,7 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 }
 
 func TestNoGuessGivesUp(t *testing.T) {
-	g, deals := dealt(size{1, 2, 1}, glibc, 2), 1 // as for dealSafely
+	g, deals := gameFromSeed(size{1, 2, 1}, glibc, 2), 1 // as for dealSafely
 	if g.dealWithoutGuess(1, 1, glibc, func() uint32 { deals++; return 2 }) || deals != mostNoGuessDeals+1000 {
 		t.Errorf("dealWithoutGuess made %d deals, want it to give up after %d and settle after 1000 more", deals, mostNoGuessDeals)
 	}
@@ -1114,22 +571,22 @@ func TestHintFitsTwoScreenLines(t *testing.T) {
 
 // ---- What is read and printed. ----
 
-var update = flag.Bool("update", false, "rewrite the want sections of the transcripts")
+var updateTranscriptsFlag = flag.Bool("update", false, "rewrite the want sections of the transcripts")
 
-// quickWin is a beginner seed that is won in two moves.
-const quickWin = 9675
+// quickWinSeed is a beginner seed that is won in two moves.
+const quickWinSeed = 9675
 
 // testSystem has no terminal, and the same fresh seeds and time on every run.
 func testSystem(stdin io.Reader, stdout, stderr io.Writer) system {
 	return system{
 		stdin: stdin, stdout: stdout, stderr: stderr,
 		now:       func() time.Time { return time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC) },
-		freshSeed: seedsFrom(quickWin),
+		freshSeed: seedsCountingFrom(quickWinSeed),
 	}
 }
 
-// pipe plays a script, and returns stdout.
-func pipe(t *testing.T, flags, script string) string {
+// playThroughPipe plays a script, and returns stdout.
+func playThroughPipe(t *testing.T, flags, script string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	if code := run(strings.Fields(flags), testSystem(strings.NewReader(script), &stdout, &stderr)); code != 0 {
@@ -1138,15 +595,15 @@ func pipe(t *testing.T, flags, script string) string {
 	return stdout.String()
 }
 
-// A typist stands in for a terminal and its clock: each line takes 1.5 seconds
+// A pretendTypist stands in for a terminal and its clock: each line takes 1.5 seconds
 // to type, and appears on the screen.
-type typist struct {
+type pretendTypist struct {
 	lines  []string
 	screen io.Writer
 	clock  time.Time
 }
 
-func (p *typist) Read(buffer []byte) (int, error) {
+func (p *pretendTypist) Read(buffer []byte) (int, error) {
 	if len(p.lines) == 0 || p.lines[0] == "" {
 		io.WriteString(p.screen, "^D")
 		return 0, io.EOF
@@ -1159,7 +616,7 @@ func (p *typist) Read(buffer []byte) (int, error) {
 
 func terminalSystem(input string, stdout, stderr io.Writer, times timesFile) system {
 	sys := testSystem(nil, stdout, stderr)
-	player := &typist{strings.SplitAfter(input, "\n"), stdout, sys.now()}
+	player := &pretendTypist{strings.SplitAfter(input, "\n"), stdout, sys.now()}
 	sys.stdin, sys.typed, sys.times = player, true, times
 	sys.now = func() time.Time { return player.clock }
 	return sys
@@ -1189,8 +646,8 @@ func TestTranscripts(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			if seen := runTranscript(t, path, readFile(t, path)); *update {
-				writeFile(t, path, seen)
+			if seen := runTranscript(t, path, readFileOrFail(t, path)); *updateTranscriptsFlag {
+				writeFileOrFail(t, path, seen)
 			}
 		})
 	}
@@ -1208,9 +665,9 @@ func runTranscript(t *testing.T, path, text string) string {
 		seen += head[0]
 		switch verb {
 		case "file":
-			writeFile(t, args, unquoteLines(t, body))
+			writeFileOrFail(t, args, unquoteLines(t, body))
 		case "show":
-			screen.WriteString(readFile(t, args))
+			screen.WriteString(readFileOrFail(t, args))
 		case "pipe", "type":
 			sys := terminalSystem(unquoteLines(t, body), &screen, stderrMarker{&screen}, times)
 			if verb == "pipe" {
@@ -1222,10 +679,10 @@ func runTranscript(t *testing.T, path, text string) string {
 		case "want":
 			got := strings.ReplaceAll(screen.String(), "\x1b", `\e`)
 			screen.Reset()
-			if *update {
+			if *updateTranscriptsFlag {
 				body = got
 			}
-			compareLines(t, path, strings.Count(seen, "\n")+1, got, body)
+			wantSameLines(t, path, strings.Count(seen, "\n")+1, got, body)
 		default:
 			t.Fatalf("%s: unknown section %q", path, verb)
 		}
@@ -1259,8 +716,8 @@ func unquoteLines(t *testing.T, body string) string {
 	return strings.Join(lines, "")
 }
 
-// compareLines reports the first line that differs. want starts at firstLine of path.
-func compareLines(t *testing.T, path string, firstLine int, got, want string) {
+// wantSameLines reports the first line that differs. want starts at firstLine of path.
+func wantSameLines(t *testing.T, path string, firstLine int, got, want string) {
 	t.Helper()
 	gotLines, wantLines := strings.SplitAfter(got, "\n"), strings.SplitAfter(want, "\n")
 	for i := range min(len(gotLines), len(wantLines)) {
@@ -1271,16 +728,17 @@ func compareLines(t *testing.T, path string, firstLine int, got, want string) {
 	}
 }
 
-func readFile(t testing.TB, path string) string {
+// readFileOrFail gives LF line ends, because Git on Windows may have changed them to CRLF.
+func readFileOrFail(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(text)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
-func writeFile(t testing.TB, path, text string) {
+func writeFileOrFail(t testing.TB, path, text string) {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		t.Fatal(err)
@@ -1299,7 +757,7 @@ func TestLineLimit(t *testing.T) {
 		{padded(100_000), refused, "moves=1 rejected=1"},
 		{"2 1 1 #" + padded(4090), refused, "moves=1 rejected=1"},
 	} {
-		got := pipe(t, "-quiet", test.line+"\n2 2 2\n")
+		got := playThroughPipe(t, "-quiet", test.line+"\n2 2 2\n")
 		if !strings.HasPrefix(got, test.start) || !strings.Contains(got, test.counts) {
 			t.Errorf("a line of %d bytes gave\n%swant %q and %q", len(test.line), got, test.start, test.counts)
 		}
@@ -1316,7 +774,7 @@ func TestBoardFileLimits(t *testing.T) {
 		{"." + strings.Repeat(" ", 65535) + "*", "larger than the limit of 64 KiB"},
 	} {
 		path := filepath.Join(t.TempDir(), "board.txt")
-		writeFile(t, path, test.text)
+		writeFileOrFail(t, path, test.text)
 		if err := new(session).loadBoard(path); !strings.HasSuffix(fmt.Sprint(err), test.want) {
 			t.Errorf("loadBoard(%.40q) = %v, want %s", test.text, err, test.want)
 		}
@@ -1331,8 +789,8 @@ func TestNoCommentChangesABoard(t *testing.T) {
 	for range 3000 {
 		s := size{rows: 1 + random.IntN(4), cols: 1 + random.IntN(4)}
 		s.mines = random.IntN(s.rows * s.cols)
-		want := dealt(s, glibc, random.Uint32())
-		lines := boardFileOf(random, &want)
+		want := gameFromSeed(s, glibc, random.Uint32())
+		lines := randomBoardFileOf(random, &want)
 		for range 1 + random.IntN(3) {
 			comment := "#"
 			for range random.IntN(7) {
@@ -1342,15 +800,15 @@ func TestNoCommentChangesABoard(t *testing.T) {
 		}
 		text := strings.Join(lines, "\n")
 		if got, _, err := parseBoard(text); err != nil || got.size != want.size || got.mineMap != want.mineMap {
-			t.Fatalf("parseBoard(%q) = %q, %v; want %q", text, shown(&got.mineMap, got.size), err, shown(&want.mineMap, s))
+			t.Fatalf("parseBoard(%q) = %q, %v; want %q", text, pictureOfGrid(&got.mineMap, got.size), err, pictureOfGrid(&want.mineMap, s))
 		}
 	}
 }
 
-// boardFileOf writes a game's mines in one of the ways that a board file may.
-func boardFileOf(random *rand.Rand, g *game) (lines []string) {
+// randomBoardFileOf writes a game's mines in one of the ways that a board file may.
+func randomBoardFileOf(random *rand.Rand, g *game) (lines []string) {
 	separator := []string{"", " ", ",", ";", "\t"}[random.IntN(5)]
-	rows := []string{formatDump(g), shown(&g.mineMap, g.size)}[random.IntN(2)]
+	rows := []string{formatDump(g), pictureOfGrid(&g.mineMap, g.size)}[random.IntN(2)]
 	for _, row := range strings.Fields(rows) {
 		lines = append(lines, strings.Join(strings.Split(row, ""), separator))
 	}
@@ -1364,10 +822,10 @@ func boardFileOf(random *rand.Rand, g *game) (lines []string) {
 }
 
 func TestMistypedCellIsNamed(t *testing.T) {
-	for _, c := range everyCell(size{4, 3, 0}) {
-		mineMap := gridOf('0', "010 001 100 000")
+	for _, c := range cellsInReadingOrder(size{4, 3, 0}) {
+		mineMap := gridFromPicture('0', "010 001 100 000")
 		mineMap[c.x][c.y] = '2'
-		text := strings.ReplaceAll(shown(&mineMap, size{4, 3, 0}), " ", "\n")
+		text := strings.ReplaceAll(pictureOfGrid(&mineMap, size{4, 3, 0}), " ", "\n")
 		want := fmt.Sprintf(`line %d: %q has "2", which is not a cell`, c.x, mineMap[c.x][1:4])
 		if _, _, err := parseBoard(text); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("parseBoard(%q) = %v, want %s", text, err, want)
@@ -1420,7 +878,7 @@ func TestLineCutShortByAnErrorIsNotPlayed(t *testing.T) {
 // reply to one piece was sent before the next was waited for.
 func TestReplyIsSentBeforeEachRead(t *testing.T) {
 	var screen strings.Builder
-	pieces := &typist{lines: []string{"2 1 1\r", "\n2 1 2\n2 ", "1 3\n"}, screen: &screen}
+	pieces := &pretendTypist{lines: []string{"2 1 1\r", "\n2 1 2\n2 ", "1 3\n"}, screen: &screen}
 	run(nil, testSystem(pieces, &screen, io.Discard))
 	for _, want := range []string{"10   safe cells left: 71\n2 1 1\r", "9   safe cells left: 71\n\n2 1 2\n2 ", "8   safe cells left: 71\n1 3\n"} {
 		if !strings.Contains(screen.String(), want) {
@@ -1431,7 +889,7 @@ func TestReplyIsSentBeforeEachRead(t *testing.T) {
 
 func TestGamesEndingAtOnceKeepTheirTimes(t *testing.T) {
 	times := timesFile{path: filepath.Join(t.TempDir(), "minesweeper", "times.txt")}
-	script := formatScript(answer(dealt(levels[0].size, glibc, quickWin)))
+	script := formatScript(answer(gameFromSeed(levels[0].size, glibc, quickWinSeed)))
 	var games sync.WaitGroup
 	for range 20 {
 		games.Add(1)
@@ -1441,7 +899,7 @@ func TestGamesEndingAtOnceKeepTheirTimes(t *testing.T) {
 		}()
 	}
 	games.Wait()
-	if got, want := readFile(t, times.path), strings.Repeat("beginner 1.500s 2030-01-02\n", 20); got != want {
+	if got, want := readFileOrFail(t, times.path), strings.Repeat("beginner 1.500s 2030-01-02\n", 20); got != want {
 		t.Errorf("the file holds\n%swant\n%s", got, want)
 	}
 }
@@ -1450,11 +908,11 @@ var configVariables = []string{"HOME", "XDG_CONFIG_HOME", "AppData"}
 
 func TestTimesFileTroubleCostsOneWarning(t *testing.T) {
 	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "file"), "")
+	writeFileOrFail(t, filepath.Join(dir, "file"), "")
 	for _, name := range configVariables {
 		t.Setenv(name, "")
 	}
-	script := formatScript(answer(dealt(levels[0].size, glibc, quickWin))) + "new\n"
+	script := formatScript(answer(gameFromSeed(levels[0].size, glibc, quickWinSeed))) + "new\n"
 	for _, times := range []timesFile{{path: dir}, {path: filepath.Join(dir, "file", "times.txt")}, findTimesFile()} {
 		var stdout, stderr strings.Builder
 		code := run(nil, terminalSystem(script, &stdout, &stderr, times))
@@ -1497,8 +955,8 @@ func TestColorChoice(t *testing.T) {
 
 func TestColorKeepsTheText(t *testing.T) {
 	const flags = "-level expert -seed 3 "
-	script := pipe(t, flags+"-answer", "")
-	plain, colored := pipe(t, flags, script), pipe(t, flags+"-color always", script)
+	script := playThroughPipe(t, flags+"-answer", "")
+	plain, colored := playThroughPipe(t, flags, script), playThroughPipe(t, flags+"-color always", script)
 	if colored == plain || regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, "") != plain {
 		t.Error("-color always must add colour codes, and nothing else")
 	}
@@ -1547,9 +1005,9 @@ func buildGo(t testing.TB) string {
 }
 
 // A reader of nothing but ones, which holds none of them.
-type endlessLine struct{}
+type endlessLineReader struct{}
 
-func (endlessLine) Read(buffer []byte) (int, error) {
+func (endlessLineReader) Read(buffer []byte) (int, error) {
 	for i := range buffer {
 		buffer[i] = '1'
 	}
@@ -1559,7 +1017,7 @@ func (endlessLine) Read(buffer []byte) (int, error) {
 func TestLongLineIsNotKept(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	run(nil, testSystem(io.LimitReader(endlessLine{}, 8<<20), io.Discard, io.Discard))
+	run(nil, testSystem(io.LimitReader(endlessLineReader{}, 8<<20), io.Discard, io.Discard))
 	runtime.ReadMemStats(&after)
 	if taken := after.TotalAlloc - before.TotalAlloc; taken > 1<<20 {
 		t.Errorf("a line of 8 MiB took %d bytes of memory, want under 1 MiB", taken)
@@ -1596,7 +1054,7 @@ func TestRealTerminal(t *testing.T) {
 		{"echo 1 5 5 | minesweeper -seed 42", "", false, true},
 		{"NO_COLOR=1 minesweeper -seed 42", keys, true, false},
 	} {
-		screen := output(t, test.keys, "script", "-qec", test.command, os.DevNull)
+		screen := stdoutOfProgram(t, test.keys, "script", "-qec", test.command, os.DevNull)
 		clock, color := strings.Contains(screen, "time: "), strings.Contains(screen, "\x1b[")
 		if clock != test.clock || color != test.color || !strings.Contains(screen, "opened=52") {
 			t.Errorf("%s: clock %v and colour %v, want %v and %v, in\n%s", test.command, clock, color, test.clock, test.color, screen)
@@ -1610,47 +1068,30 @@ func putOnPath(t *testing.T) {
 
 // ---- The manuals' samples. ----
 
-// A sample is a "$ " line of a manual, with the output shown under it.
-type sample struct {
+// A manualSample is a "$ " line of a manual, with the output shown under it.
+type manualSample struct {
 	line         int
 	script, want string
 }
 
-// samplesIn returns a file's samples, in blocks of those that stand together.
-func samplesIn(t *testing.T, path, indent string) [][]sample {
-	var blocks [][]sample
-	var block []sample
-	for i, line := range strings.SplitAfter(readFile(t, path), "\n") {
+// samplesIn returns a file's samples. Each line of one starts with the indent.
+func samplesIn(t *testing.T, path, indent string) (samples []manualSample) {
+	inSample := false
+	for i, line := range strings.SplitAfter(readFileOrFail(t, path), "\n") {
 		line, indented := strings.CutPrefix(line, indent)
 		switch {
-		case indented && strings.HasPrefix(line, "$ "):
-			block = append(block, sample{line: i + 1, script: line[2:]})
-		case block == nil:
-		case indented && !strings.HasPrefix(line, "```"):
-			block[len(block)-1].want += line
-		default:
-			blocks, block = append(blocks, block), nil
+		case !indented || strings.HasPrefix(line, "```"):
+			inSample = false
+		case strings.HasPrefix(line, "$ "):
+			samples, inSample = append(samples, manualSample{line: i + 1, script: line[2:]}), true
+		case inSample:
+			samples[len(samples)-1].want += line
 		}
 	}
-	if blocks == nil {
+	if samples == nil {
 		t.Fatalf("%s has no sample", path)
 	}
-	return blocks
-}
-
-// recipe returns the README's first block of samples that holds some text.
-func recipe(t *testing.T, text string) []sample {
-	for _, block := range samplesIn(t, "README.md", "") {
-		if mentions(block, text) {
-			return block
-		}
-	}
-	t.Fatalf("no sample in the README has %q", text)
-	return nil
-}
-
-func mentions(block []sample, text string) bool {
-	return slices.ContainsFunc(block, func(s sample) bool { return strings.Contains(s.script, text) })
+	return samples
 }
 
 func needTool(t testing.TB, name string) {
@@ -1660,8 +1101,8 @@ func needTool(t testing.TB, name string) {
 	}
 }
 
-// shell runs a script in dir, and returns all that it printed.
-func shell(t *testing.T, dir, script string) (string, error) {
+// runInShell runs a script in dir, and returns all that it printed.
+func runInShell(t *testing.T, dir, script string) (string, error) {
 	needTool(t, "sh")
 	cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "go run .", "minesweeper"))
 	cmd.Dir = dir
@@ -1669,230 +1110,77 @@ func shell(t *testing.T, dir, script string) (string, error) {
 	return string(out), err
 }
 
-// replay runs a block of samples, and wants the output that they show.
-func replay(t *testing.T, dir, path string, block []sample) {
+// replaySamples runs samples, and wants the output that they show.
+func replaySamples(t *testing.T, dir, path string, samples []manualSample) {
 	t.Helper()
-	for _, s := range block {
-		got, err := shell(t, dir, s.script)
+	for _, s := range samples {
+		got, err := runInShell(t, dir, s.script)
 		if err != nil {
 			t.Errorf("%s:%d: %v", path, s.line, err)
 		}
-		compareLines(t, path, s.line+1, got, s.want)
+		wantSameLines(t, path, s.line+1, got, s.want)
 	}
 }
 
-// forThisMachine fits samples that build a student's program to the local cc.
-func forThisMachine(t *testing.T, dir string, block []sample) []sample {
-	if mentions(block, "./student") {
-		needTool(t, "timeout")
-		needTool(t, "stdbuf")
-		needCoursework(t)
-		writeFile(t, filepath.Join(dir, courseworkPath), readFile(t, courseworkPath))
-		lib := systemLibc(t)
-		for i := range block {
-			block[i].script = strings.ReplaceAll(block[i].script, "-libc glibc", "-libc "+string(lib))
-		}
-	}
-	return block
-}
-
-// TestSampleRuns replays the README and the manual in main.go. Then it gives
-// the README's recipes, as they stand there, some work that must not pass.
-func TestSampleRuns(t *testing.T) {
+func TestSampleInMainGo(t *testing.T) {
 	putOnPath(t)
-	dir := t.TempDir()
-	for _, doc := range []struct{ path, indent string }{{"README.md", ""}, {"main.go", "//\t"}} {
-		for _, block := range samplesIn(t, doc.path, doc.indent) {
-			if mentions(block, "write me") { // TestHandout replays it
-				continue
-			}
-			t.Run(fmt.Sprint(doc.path, ":", block[0].line), func(t *testing.T) {
-				replay(t, dir, doc.path, forThisMachine(t, dir, block))
-			})
-		}
-	}
-	t.Run("the teacher's seed", func(t *testing.T) {
-		needTool(t, "sh")
-		seed, err := parseSeed(strings.TrimSpace(readFile(t, filepath.Join(dir, "seed.txt"))))
-		if err != nil || !winsByReasoning(dealt(levels[0].size, glibc, seed), 5, 5) {
-			t.Errorf("seed.txt holds %d (%v), want a seed that needs no guess from (5, 5)", seed, err)
-		}
-	})
-	t.Run("an easier game", func(t *testing.T) { gradeCheat(t, dir) })
-	t.Run("faulty programs", func(t *testing.T) { gradeFaultyPrograms(t, dir) })
+	replaySamples(t, t.TempDir(), "main.go", samplesIn(t, "main.go", "//\t"))
 }
 
-// gradeCheat swaps every script that the samples grade for one that wins a
-// game of its own.
-func gradeCheat(t *testing.T, dir string) {
-	needTool(t, "sh")
+// TestSamplesInReadme replays them, and then gives those that grade a script
+// one that wins an easier game of its own.
+func TestSamplesInReadme(t *testing.T) {
+	skipInHandout(t)
+	putOnPath(t)
+	dir, samples := t.TempDir(), samplesIn(t, "README.md", "")
+	replaySamples(t, dir, "README.md", samples)
+
+	seed, err := parseSeed(strings.TrimSpace(readFileOrFail(t, filepath.Join(dir, "seed.txt"))))
+	if err != nil || !winsByReasoning(gameFromSeed(levels[0].size, glibc, seed), 5, 5) {
+		t.Errorf("seed.txt holds %d (%v), want a seed that needs no guess from (5, 5)", seed, err)
+	}
+
 	scripts, _ := filepath.Glob(filepath.Join(dir, "scripts", "*"))
 	for _, path := range append(scripts, filepath.Join(dir, "key.txt")) {
-		writeFile(t, path, "new 1 1 0\n1 1 1\n")
+		writeFileOrFail(t, path, "new 1 1 0\n1 1 1\n")
 	}
-	graded := 0
-	for _, block := range samplesIn(t, "README.md", "") {
-		for _, s := range block {
-			if !strings.Contains(s.script, "-board") || !strings.Contains(s.script, " < ") {
-				continue
-			}
-			graded++
-			if got, _ := shell(t, dir, s.script); regexp.MustCompile(`pass|won|minesweeper:`).MatchString(got) {
-				t.Errorf("README.md:%d: the cheat got\n%s", s.line, got)
-			}
+	graded := ""
+	for _, s := range samples {
+		if strings.Contains(s.script, "-board") && strings.Contains(s.script, " < ") {
+			got, _ := runInShell(t, dir, s.script)
+			graded += got
 		}
 	}
-	if graded < 2 {
-		t.Errorf("%d samples grade a script, want one for a single script and one for a folder", graded)
-	}
-}
-
-func gradeFaultyPrograms(t *testing.T, dir string) {
-	byEnding := forThisMachine(t, dir, recipe(t, "won.txt"))[1:] // all but the copy of the C
-	byOutput := forThisMachine(t, dir, recipe(t, "./reference"))
-	for _, test := range []struct {
-		name, right, wrong string
-		recipe             []sample
-	}{
-		{"never wins", "safeCount == row * col - mines", "0", byEnding},
-		{"always wins", "safeCount == row * col - mines", "1", byEnding},
-		{"miscounts", "'0' + count;", "'0' + count % 3;", byOutput},
-		{"prints for ever", "init_board(mineMap, '0');", `for (;;) puts("menu");`, byEnding},
-	} {
-		writeFile(t, filepath.Join(dir, "student.c"), strings.Replace(readFile(t, courseworkPath), test.right, test.wrong, 1))
-		script := byEnding[0].script + byEnding[1].script // these build it
-		for _, s := range test.recipe {
-			script += s.script
-		}
-		if got, _ := shell(t, dir, script); !strings.Contains(got, "FAIL") {
-			t.Errorf("a program that %s got\n%s", test.name, got)
-		}
-	}
-}
-
-// ---- The handout. ----
-
-// inHandout looks for the file that the README's recipe leaves.
-func inHandout() bool {
-	_, err := os.Stat("testdata/HANDOUT")
-	return err == nil
-}
-
-// copyOfProject skips inside a handout, where the source is a student's.
-func copyOfProject(t *testing.T) string {
-	if inHandout() {
-		t.Skip("this is a handout")
-	}
-	dir := t.TempDir()
-	for _, pattern := range []string{"go.mod", "*.go", "README.md", "testdata/*"} {
-		paths, _ := filepath.Glob(pattern)
-		for _, path := range paths {
-			writeFile(t, filepath.Join(dir, path), readFile(t, path))
-		}
-	}
-	return dir
-}
-
-// wantStep runs plain go test, and wants it to fail briefly, saying these things.
-func wantStep(t *testing.T, dir string, says ...string) string {
-	t.Helper()
-	got, err := shell(t, dir, "go test")
-	missing := slices.ContainsFunc(says, func(text string) bool { return !strings.Contains(got, text) })
-	if err == nil || missing || strings.Count(got, "\n") > 15 || strings.Count(got, "--- FAIL") != 1 {
-		t.Errorf("go test printed\n%.2000s\nwant one failure in 15 lines, with %q", got, says)
-	}
-	return got
-}
-
-func TestHandout(t *testing.T) {
-	dir := copyOfProject(t)
-	replay(t, dir, "README.md", recipe(t, "write me"))
-	handout := filepath.Join(dir, "handout")
-	source := readFile(t, filepath.Join(handout, "board.go")) + readFile(t, filepath.Join(handout, "render.go"))
-	for _, s := range steps {
-		if !regexp.MustCompile(`\nfunc ` + s.function + `\(.*\n\tpanic\("write me"\)\n}`).MatchString(source) {
-			t.Errorf("the handout's %s is not blank", s.function)
-		}
-	}
-	wantStep(t, handout, "Step 1 of 6: initBoard "+unwritten)
-	got, err := shell(t, handout, "CI=true go test -v -run 'Pitfall|Handout'")
-	if err != nil || !strings.Contains(got, "--- SKIP: TestHandout") {
-		t.Errorf("in the handout, want no pitfall blamed and this test skipped, got\n%s", got)
-	}
-}
-
-// onlyIfNamed skips a test unless -run asks for it by this word.
-func onlyIfNamed(t *testing.T, word string) {
-	if !strings.Contains(flag.Lookup("test.run").Value.String(), word) {
-		t.Skip("run this with go test -run", t.Name())
-	}
-}
-
-// TestMistakes tests the steps. It builds the tests again for each mistake,
-// which is too slow for every run.
-func TestMistakes(t *testing.T) {
-	onlyIfNamed(t, "Mistakes")
-	for _, m := range []struct {
-		function, right, wrong, says string
-		pitfall                      pitfall
-	}{
-		{"initBoard", "x < ROWS+2", "x <= ROWS+2", "panics at board.go", offByOne},
-		{"initBoard", "y := 0", "y := 1", "board[0][0]", offByOne},
-		{"setMine", "%s.rows + 1", "%(s.rows + 1)", "off the board", offByOne},
-		{"setMine", "\tfor laid", "\trandom = srand(glibc, 7)\n\tfor laid", "seeded already", unseeded},
-		{"setMine", "mineMap[x][y] != '1'", "true", "want  3", doubledMine},
-		{"setMine", "!= '1'", "!= 1", "want  3", numberForChar},
-		{"setMine", "%s.cols", "%s.rows", "is wrong", noPitfall},
-		{"setMine", "laid++", "laid = s.mines", "want  3", noPitfall},
-		{"setMine", "laid++", "", "never returns", noPitfall},
-		{"countMineNum", "== '1'", "== 1", "want  8", numberForChar},
-		{"countMineNum", "j <= y+1", "j < y+1", "both ends", offByOne},
-		{"countMineNum", "count++", "count++; println(i)", "is right, but prints", noPitfall},
-		{"openCell", "'0' + byte", "byte", "'0' + the count", bareCount},
-		{"openCell", "showMap[x][y] = '0' + byte(count)", "defer func() { showMap[x][y] = '0' + byte(count) }()", "overflows", recursedFirst},
-		{"openCell", "== '1'", "== 1", "return true", numberForChar},
-		{"openCell", "!onBoard(s, x, y)", "!onBoard(s, x-1, y) && !onBoard(s, x, y)", "off the board", offByOne},
-		{"openCell", "j <= y+1", "j < y+1", "y-1 to y+1", offByOne},
-		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
-		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
-		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
-		{"printBoard", "; y++", ";", "memory", noPitfall},
-		{"printBoard", "[x][y]", "[y][x]", "as line 3", noPitfall},
-		{"printBoard", "x <= 9", "x < 9", "10 rows", noPitfall},
-	} {
-		t.Run(m.function, func(t *testing.T) {
-			t.Parallel()
-			dir := copyOfProject(t)
-			for _, name := range []string{"board.go", "render.go"} {
-				if above, body, found := strings.Cut(readFile(t, name), "\nfunc "+m.function+"("); found {
-					writeFile(t, filepath.Join(dir, name), above+"\nfunc "+m.function+"("+strings.Replace(body, m.right, m.wrong, 1))
-				}
-			}
-			got := wantStep(t, dir, ": "+m.function+" ", m.says, string(m.pitfall))
-			if m.pitfall == noPitfall && strings.Contains(got, "Pitfall") {
-				t.Errorf("%q is no pitfall, but go test printed\n%s", m.wrong, got)
-			}
-		})
+	if regexp.MustCompile(`pass|won|minesweeper:`).MatchString(graded) || !strings.Contains(graded, "FAIL") || !strings.Contains(graded, "unfinished") {
+		t.Errorf("the cheat got\n%swant FAIL from one sample and unfinished from the other", graded)
 	}
 }
 
 // ---- The README's exercises. Each check fails until its exercise is done. ----
 
+// skipUnlessAskedFor skips a test if -run also takes in TestSteps, as it does
+// when it is left out, or when an editor lists every test of the file by name.
+func skipUnlessAskedFor(t *testing.T) {
+	if withSteps, _ := regexp.MatchString(flag.Lookup("test.run").Value.String(), "TestSteps"); withSteps {
+		t.Skip("run this with go test -run", t.Name())
+	}
+}
+
 // wantInOutput plays scripts under -quiet, and looks for a text in each reply.
 func wantInOutput(t *testing.T, flags string, cases [][2]string) {
 	t.Helper()
 	for _, c := range cases {
-		if got := pipe(t, flags+" -quiet", c[0]); !strings.Contains(got, c[1]) {
+		if got := playThroughPipe(t, flags+" -quiet", c[0]); !strings.Contains(got, c[1]) {
 			t.Fatalf("with %s, the lines %q gave\n%swant %q", flags, c[0], got, c[1])
 		}
 	}
 }
 
-const tinyBoard = "-rows 2 -cols 4 -mines 1 -seed 2" // its mine is at (1, 4)
+const tinyBoardFlags = "-rows 2 -cols 4 -mines 1 -seed 2" // its mine is at (1, 4)
 
 func TestExercise1(t *testing.T) {
-	onlyIfNamed(t, "Exercise")
-	wantInOutput(t, tinyBoard, [][2]string{
+	skipUnlessAskedFor(t)
+	wantInOutput(t, tinyBoardFlags, [][2]string{
 		{"2 1 1\n2 1 2\n", "marks=1 moves=1 rejected=1"},
 		{"2 1 1\n2 1 1\n2 2 2\n", "marks=1 moves=3 rejected=0"},
 		{"2 1 4\n1 1 3\n", "opened=1 marks=1 moves=2 rejected=0"},
@@ -1900,9 +1188,9 @@ func TestExercise1(t *testing.T) {
 }
 
 func TestExercise2(t *testing.T) {
-	onlyIfNamed(t, "Exercise")
+	skipUnlessAskedFor(t)
 	const unsure = "2 1 2\n2 1 2\n"
-	wantInOutput(t, tinyBoard, [][2]string{
+	wantInOutput(t, tinyBoardFlags, [][2]string{
 		{unsure, "1 | * ~ * *"},
 		{unsure, "marks=0"},
 		{unsure + "2 1 2\n", "1 | * * * *"},
@@ -1915,8 +1203,8 @@ func TestExercise2(t *testing.T) {
 
 // A queue opens the cells in rings, where recursion goes as deep as it can.
 func TestExercise3(t *testing.T) {
-	onlyIfNamed(t, "Exercise")
-	if f := faultIn("openCell"); f.text != "" && !strings.Contains(f.text, "floods rightly") {
+	skipUnlessAskedFor(t)
+	if f := faultFoundByStep(t, "openCell"); f.text != "" && !strings.Contains(f.text, "floods rightly") {
 		t.Fatal(f.text)
 	}
 	g, calls := newGame(size{7, 7, 0}), callLog{}
@@ -1928,34 +1216,983 @@ func TestExercise3(t *testing.T) {
 }
 
 func TestExercise4(t *testing.T) {
-	onlyIfNamed(t, "Exercise")
+	skipUnlessAskedFor(t)
 	defer enterEmptyFolder(t)()
-	wantInOutput(t, tinyBoard, [][2]string{{"load\n", "rejected=1"}})
+	wantInOutput(t, tinyBoardFlags, [][2]string{{"load\n", "rejected=1"}})
 	const flags, before, after = "-seed 42 -quiet", "2 1 2\n1 5 5\n", "1 2 8\n1 2 2\n"
 	wantInOutput(t, flags, [][2]string{{before + "save\n", "moves=2 rejected=0"}})
-	wantInOutput(t, tinyBoard, [][2]string{{"load\n" + after, pipe(t, flags, before+after)}})
+	for _, laterFlags := range []string{tinyBoardFlags, "-level beginner"} { // without -seed, a first open deals again
+		wantInOutput(t, laterFlags, [][2]string{{"load\n" + after, playThroughPipe(t, flags, before+after)}})
+	}
 }
 
-// These positions have a number beside every hidden cell, so all is border.
+// In these positions no cell is sure to be safe. Most have hidden cells that
+// touch no number.
 func TestExercise5(t *testing.T) {
-	onlyIfNamed(t, "Exercise")
+	skipUnlessAskedFor(t)
 	random := rand.New(rand.NewPCG(11, 12))
-	for checked := 0; checked < 20; {
-		g := dealt(size{4, 4, 4}, glibc, random.Uint32())
-		script := formatScript(scatter(random, &g, openAction, 6))
-		fitting, withMine := arrangements(&g)
-		hidden := slices.DeleteFunc(everyCell(g.size), func(c cell) bool { return isOpen(g.showMap[c.x][c.y]) })
+	for checked := 0; checked < 100; {
+		g := gameFromSeed(size{4, 4, 4 + checked%2}, glibc, random.Uint32())
+		script := formatScript(playRandomTestMoves(random, &g, openAction, 3+checked%4))
+		fitting, withMine := arrangementsByBruteForce(&g)
+		hidden := slices.DeleteFunc(cellsInReadingOrder(g.size), func(c cell) bool { return isOpen(g.showMap[c.x][c.y]) })
 		least := withMine[slices.MinFunc(hidden, func(a, b cell) int { return withMine[a] - withMine[b] })]
-		if g.over() || least == 0 || slices.ContainsFunc(hidden, func(c cell) bool {
-			return !slices.ContainsFunc(neighbours(c), func(n cell) bool { return isOpen(g.showMap[n.x][n.y]) })
-		}) {
+		if g.over() || least == 0 {
 			continue
 		}
-		got, c := pipe(t, fmt.Sprint("-rows 4 -cols 4 -mines 4 -quiet -seed ", g.seed), script+"guess\n"), cell{}
+		got, c := playThroughPipe(t, fmt.Sprint("-rows 4 -cols 4 -quiet -mines ", g.mines, " -seed ", g.seed), script+"guess\n"), cell{}
 		if _, err := fmt.Sscanf(got, "guess: open %d %d", &c.x, &c.y); err != nil || withMine[c] != least {
-			t.Fatalf("guess gave\n%swant \"guess: open row col\" for a cell that is a mine in only %d of the %d arrangements", got, least, fitting)
+			t.Fatalf("with %d mines, guess gave\n%swant \"guess: open row col\" for a cell that is a mine in only %d of the %d arrangements", g.mines, got, least, fitting)
 		}
 		checked++
+	}
+}
+
+// ---- The cases for each of the six functions. ----
+//
+// They run in a child process: see the next section. Each calls announceCase
+// before it tries the student's function, and failStep at the first fault. None
+// uses a function from a later step.
+
+func runInitBoardCases() {
+	for _, c := range []struct{ before, fill byte }{{0, '*'}, {'?', '0'}, {'1', '*'}, {'*', '.'}} {
+		announceCase(fmt.Sprintf("initBoard(&board, %q) on an array full of %q", c.fill, c.before))
+		board, want := gridFromPicture(c.before, ""), gridFromPicture(c.fill, "")
+		initBoard(&board, c.fill)
+		if missed := cellsThatDiffer(&board, &want); len(missed) > 0 {
+			x, y := missed[0].x, missed[0].y
+			failStep(fmt.Sprintf("board[%d][%d] = %q", x, y, board[x][y]), fmt.Sprintf("%q, from [0][0] to [ROWS+1][COLS+1]", c.fill), func() pitfall {
+				return proveOffByOne(cell{0, 0}, cell{ROWS + 1, COLS + 1}, func(at cell) bool { return board[at.x][at.y] == c.fill })
+			})
+		}
+	}
+}
+
+// The first boards are square and have one mine, so that each fault has one cause.
+func runSetMineCases() {
+	for _, s := range []size{{3, 3, 1}, {2, 2, 3}, {3, 3, 8}, {2, 4, 1}, {4, 2, 3}, {2, 3, 0}, {1, 1, 0}, {9, 9, 10}, {ROWS / 2, COLS, 30}, {ROWS, COLS, ROWS*COLS - 1}} {
+		for seed := range uint32(12) {
+			compareOneDeal(s, libcs[seed%3], seed)
+		}
+	}
+}
+
+func compareOneDeal(s size, lib libc, seed uint32) {
+	const rangeTip = "rand()%n + 1 gives 1 to n"
+	peek := srand(lib, seed)
+	announceCase(fmt.Sprintf("setMine with %d rows, %d columns and %s; rand() gives %d, %d, %d...", s.rows, s.cols, plural(s.mines, "mine"), peek.rand(), peek.rand(), peek.rand()))
+	mineMap, allSafe, random := gridFromPicture('0', ""), gridFromPicture('0', ""), srand(lib, seed)
+	setMine(&mineMap, s, random)
+	got := cellsThatDiffer(&mineMap, &allSafe)
+	if len(got) > 0 && *random == *srand(lib, seed) {
+		failStep("mines that were not drawn from random", "mines drawn with random.rand(): it is seeded already, so make no other", nil)
+	}
+	for _, c := range got {
+		if mineMap[c.x][c.y] != '1' {
+			failStep(fmt.Sprintf("the byte %d at %v", mineMap[c.x][c.y], c), "the character '1', which is 49", nil)
+		}
+		if min(c.x, c.y) < 1 || c.x > s.rows || c.y > s.cols {
+			failStep(fmt.Sprint("a mine at ", c, ", off the board"), "row 1 to s.rows, column 1 to s.cols: "+rangeTip, proveDrawsOffByOne)
+		}
+	}
+	if len(got) != s.mines {
+		counter := srand(lib, seed)
+		if slices.Equal(got, cellsNamedByGenerator(s, counter, s.mines)) && *counter == *random { // it drew once for each mine
+			failStep(plural(len(got), "mine"), fmt.Sprint(s.mines, ": count a mine only if its cell was not '1' yet"), proveWhyNoSecondDraw)
+		}
+		failStep(plural(len(got), "mine"), fmt.Sprint(s.mines), nil)
+	}
+	if want := cellsNamedByGenerator(s, srand(lib, seed), math.MaxInt); !slices.Equal(got, want) {
+		failStep(fmt.Sprint("mines at ", got), fmt.Sprint("mines at ", want, "\n      draw the row, then the column, and both again if taken; "+rangeTip), proveDrawsOffByOne)
+	}
+}
+
+// cellsNamedByGenerator draws until it has s.mines cells, or has drawn
+// mostCells times. It returns them in reading order.
+func cellsNamedByGenerator(s size, random *generator, mostCells int) []cell {
+	named := map[cell]bool{}
+	for i := 0; i < mostCells && len(named) < s.mines; i++ {
+		named[cell{1 + random.rand()%s.rows, 1 + random.rand()%s.cols}] = true
+	}
+	return slices.DeleteFunc(cellsInReadingOrder(s), func(c cell) bool { return !named[c] })
+}
+
+func runCountMineNumCases() {
+	wantCount := func(at cell, mines []cell, want int, tip string, proof func() pitfall) {
+		if len(mines) <= 8 {
+			announceCase(fmt.Sprint("countMineNum at ", at, ", with mines at ", mines))
+		} else {
+			announceCase(fmt.Sprint("countMineNum at ", at, ", with mines everywhere but there and next to it"))
+		}
+		mineMap := mineMapHolding('1', mines...)
+		got := countMineNum(&mineMap, at.x, at.y)
+		if mineMap != mineMapHolding('1', mines...) {
+			failStep("a changed mineMap", "only a count", nil)
+		}
+		if got != want {
+			failStep(fmt.Sprint(got), fmt.Sprint(want, tip), proof)
+		}
+	}
+	middle := cell{3, 3}
+	isCounted := func(symbol byte, c cell) bool {
+		mineMap := mineMapHolding(symbol, c)
+		return countMineNum(&mineMap, middle.x, middle.y) == 1
+	}
+	proof := func() pitfall {
+		return cmp.Or(proveNumberForChar(func(symbol byte) bool { return isCounted(symbol, cell{2, 2}) }),
+			proveOffByOne(cell{2, 2}, cell{4, 4}, func(c cell) bool { return c == middle || isCounted('1', c) }))
+	}
+	wantCount(middle, nil, 0, ": return a plain number, and mind that a safe cell holds '0', which is 48", nil)
+	for _, mine := range cellsInReadingOrder(size{5, 5, 0}) {
+		if slices.Contains(neighboursOnLargestBoard(middle), mine) {
+			wantCount(middle, []cell{mine}, 1, ": count each '1' in the eight cells round it, sides and corners", proof)
+		} else if mine != middle {
+			wantCount(middle, []cell{mine}, 0, ": look only from x-1 to x+1 and y-1 to y+1", proof)
+		}
+	}
+	for _, at := range []cell{middle, {4, 8}, {ROWS - 2, 5}, {1, 1}, {2, 2}, {1, COLS}, {ROWS, 1}, {ROWS - 1, COLS - 1}, {ROWS, COLS}} {
+		round := neighboursOnLargestBoard(at)
+		for pattern := range 1 << len(round) {
+			mines := cellsPickedByBits(round, pattern)
+			wantCount(at, mines, len(mines), "", nil)
+		}
+		wantCount(at, slices.DeleteFunc(cellsInReadingOrder(size{ROWS, COLS, 0}), func(c cell) bool { return c == at || slices.Contains(round, c) }), 0, "", nil)
+	}
+	for _, at := range cellsInReadingOrder(size{ROWS, COLS, 0}) {
+		wantCount(at, neighboursOnLargestBoard(at), len(neighboursOnLargestBoard(at)), "", nil)
+	}
+}
+
+func runOpenCellCases() {
+	for _, c := range []cell{{1, 1}, {3, 4}, {0, 1}, {1, 0}, {4, 4}, {3, 5}} {
+		announceCase(fmt.Sprint("its helper onBoard", c, " with 3 rows and 4 columns"))
+		if got, want := onBoard(size{3, 4, 0}, c.x, c.y), slices.Contains(cellsInReadingOrder(size{3, 4, 0}), c); got != want {
+			failStep(fmt.Sprint(got), fmt.Sprint(want), nil)
+		}
+	}
+	runSmallOpenCases()
+	runRandomOpenCases()
+	runCallLogCases()
+}
+
+// zeroAmongNumbers has a zero at (3, 3), and no other.
+const zeroAmongNumbers = "11111 10001 10001 10001 11111"
+
+// The first cases need no recursion, so that each fault has one cause.
+func runSmallOpenCases() {
+	const (
+		showTip     = "show '0' + the count, add one to *safeCount, and return false"
+		edgeTip     = "rows run from 1 to s.rows and columns from 1 to s.cols, both ends included"
+		offBoardTip = "do nothing off the board, which onBoard can tell"
+	)
+	open := func(mines, shows string, x, y int, tip string, proof func() pitfall) {
+		g := game{size: sizeOfPicture(mines), mineMap: gridFromPicture('0', mines), showMap: gridFromPicture('*', shows)}
+		g.safeCount = len(strings.NewReplacer("*", "", "!", "", " ", "").Replace(shows))
+		compareOneOpen(g, x, y, tip, proof)
+	}
+	withCount := func(count int) string { // a 3 by 3 mineMap with that many mines round its middle
+		mineMap := mineMapHolding('1', neighboursOnLargestBoard(cell{2, 2})[:count]...)
+		return pictureOfGrid(&mineMap, size{3, 3, 0})
+	}
+	open(withCount(8), "", 2, 2, showTip, nil)
+	open("01 11", "", 1, 1, edgeTip, proveBoundsOffByOne)
+	open("11 10", "", 2, 2, edgeTip, proveBoundsOffByOne)
+	open("01", "", 1, 2, "at a mine, return true and change nothing", proveMineTestWrong)
+	open("01", "!*", 1, 1, "leave a marked cell alone", nil)
+	open("01", "*!", 1, 2, "leave a marked cell alone, even a mine", nil)
+	for count := 8; count >= 0; count-- {
+		open(withCount(count), fmt.Sprintf("*** *%d* ***", count), 2, 2, "leave an open cell alone", nil)
+	}
+	open("001", "", 1, 2, "only a zero opens its neighbours", nil)
+	for count := 1; count <= 8; count++ {
+		open(withCount(count), "", 2, 2, showTip+"; only a zero opens its neighbours", nil)
+	}
+	for _, c := range []cell{{2, 1}, {1, 2}, {0, 1}, {1, 0}} {
+		open("1", "", c.x, c.y, offBoardTip, proveBoundsOffByOne)
+	}
+	open(withCount(0), "!!! !*! !!!", 2, 2, showTip+"; a mark stops the flood", nil)
+	open(zeroAmongNumbers, "", 3, 3, "a zero also opens all eight cells round it, by calling openCell, and each adds one to *safeCount", proveFloodOffByOne)
+	open("00010", "", 1, 1, "the flood goes on from each zero, and stops at a number", nil)
+	open("00", "", 1, 1, "the flood stops at the edge of the board", nil)
+	open("0 0", "", 2, 1, "the flood stops at the edge of the board", nil)
+	open("000", "*!*", 1, 1, "a mark stops the flood", nil)
+}
+
+func runRandomOpenCases() {
+	const tip = "a zero opens each hidden neighbour, and each cell shown adds one to *safeCount"
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 300 {
+		most := 4 + i/11 // small ones first
+		g := game{size: size{rows: 1 + random.IntN(min(most, ROWS)), cols: 1 + random.IntN(min(most, COLS))}, mineMap: gridFromPicture('0', ""), showMap: gridFromPicture('*', "")}
+		if i%100 == 99 {
+			g.size = size{ROWS, COLS, 0}
+		}
+		for range random.IntN(g.rows*g.cols/5 + 1) {
+			g.mineMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = '1'
+			g.showMap[1+random.IntN(g.rows)][1+random.IntN(g.cols)] = "!**"[i%3]
+		}
+		for range 5 {
+			g = compareOneOpen(g, 1+random.IntN(g.rows), 1+random.IntN(g.cols), tip, nil)
+		}
+	}
+	compareOneOpen(game{size: size{ROWS, COLS, 0}, mineMap: gridFromPicture('0', ""), showMap: gridFromPicture('*', "")}, ROWS, COLS, tip, nil)
+}
+
+// compareOneOpen compares openCell with referenceFloodByQueue, and returns the game after.
+func compareOneOpen(before game, x, y int, tip string, proof func() pitfall) game {
+	before.mines = strings.Count(pictureOfGrid(&before.mineMap, before.size), "1")
+	announceCase(fmt.Sprintf("openCell at (%d, %d), with %s", x, y, describeOpenCase(&before)))
+	want, got := before, before
+	wantHit := onBoard(want.size, x, y) && referenceFloodByQueue(&want.mineMap, &want.showMap, want.size, x, y, &want.safeCount)
+	proofForEndlessRecursion = func() pitfall {
+		return pitfallIf(recursedBeforeShowing, want.showMap[x][y] == '0' && got.showMap[x][y] == '*')
+	}
+	hit := openCell(&got.mineMap, &got.showMap, got.size, x, y, &got.safeCount, &callLog{})
+	if hit == wantHit && got == want {
+		return got
+	}
+	outcome := func(hit bool, g *game) string {
+		return fmt.Sprintf("%v, safeCount %d, showMap %.40q", hit, g.safeCount, pictureOfGrid(&g.showMap, g.size))
+	}
+	came, wanted := outcome(hit, &got), outcome(wantHit, &want)
+	if changed := cellsThatDiffer(&got.showMap, &want.showMap); len(changed) > 0 {
+		c := changed[0]
+		gotSymbol, wantSymbol := got.showMap[c.x][c.y], want.showMap[c.x][c.y]
+		came, wanted = fmt.Sprintf("%s, with %q at %v", came, gotSymbol, c), fmt.Sprintf("%s, with %q there", wanted, wantSymbol)
+		if isOpen(wantSymbol) && gotSymbol == wantSymbol-'0' {
+			proof = func() pitfall { return countStoredWithoutZero }
+		}
+	}
+	if got.mineMap != want.mineMap {
+		came, tip = came+", and a changed mineMap", "write only to showMap"
+	}
+	failStep(came, wanted+"\n      "+tip, proof)
+	return got
+}
+
+func describeOpenCase(g *game) string {
+	if g.rows*g.cols > 30 {
+		return fmt.Sprintf("%d rows, %d columns and %s", g.rows, g.cols, plural(g.mines, "mine"))
+	}
+	return fmt.Sprintf("mineMap %q, showMap %q (a space starts a row)", pictureOfGrid(&g.mineMap, g.size), pictureOfGrid(&g.showMap, g.size))
+}
+
+// runCallLogCases is for a flood that is known to be right.
+func runCallLogCases() {
+	for _, c := range []struct {
+		mines string
+		x, y  int
+		want  string // each call's cell, after a dot for each call that it is inside
+	}{
+		{"01", 1, 1, "11"},
+		{"01", 1, 2, ""},
+		{"00", 1, 1, "11 .12"},
+		{"0001 0001", 1, 1, "11 .12 ..13 ..21 ...22 ....23"},
+		{zeroAmongNumbers, 3, 3, "33 .22 .23 .24 .32 .34 .42 .43 .44"},
+		{"000 000 000", 2, 2, "22 .11 ..12 ...13 ....23 .....32 ......21 .......31 ......33"},
+	} {
+		announceCase(fmt.Sprintf("openCell at (%d, %d), with mineMap %q (a space starts a row)", c.x, c.y, c.mines))
+		mineMap, showMap, safeCount, calls := gridFromPicture('0', c.mines), gridFromPicture('*', ""), 0, callLog{}
+		openCell(&mineMap, &showMap, sizeOfPicture(c.mines), c.x, c.y, &safeCount, &calls)
+		var got []string
+		for _, call := range calls.opened {
+			got = append(got, fmt.Sprint(strings.Repeat(".", max(call.depth, 0)), call.x, "", call.y))
+		}
+		switch came := strings.Join(got, " "); {
+		case len(got) < safeCount:
+			endStep("floods rightly, but -trace would miss cells that it opens.\nCall calls.enter(x, y) for each cell shown, and calls.leave() before returning.", nil)
+		case calls.depth != 0:
+			endStep("floods rightly, but -trace would be indented wrongly.\nEach calls.enter needs one calls.leave, on every way out.", nil)
+		case came != c.want:
+			endStep(fmt.Sprintf("floods rightly, but its order or depth would change -trace.\ngot   %s\nwant  %s\nEach is a row and a column, after a dot for each call that it is inside.\nOpen the neighbours row by row, between calls.enter and calls.leave.", came, c.want), nil)
+		}
+	}
+}
+
+func runCheckWinCases() {
+	for _, s := range []size{{2, 3, 1}, {3, 2, 4}, {1, 1, 0}, {9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 0}, {30, 30, 899}} {
+		safe := len(cellsInReadingOrder(s)[s.mines:])
+		for safeCount := safe; safeCount >= 0; safeCount-- {
+			announceCase(fmt.Sprintf("checkWin with %d rows, %d columns, %s and safeCount %d", s.rows, s.cols, plural(s.mines, "mine"), safeCount))
+			if got := checkWin(s, safeCount); got != (safeCount == safe) {
+				failStep(fmt.Sprint(got), fmt.Sprintf("%v: the board has %s", !got, plural(safe, "safe cell")), nil)
+			}
+		}
+	}
+}
+
+func runPrintBoardCases() {
+	const symbols, before = "1*!02X@?345678", "text so far\n"
+	for _, s := range append([]cell{{3, 3}, {2, 3}, {3, 2}}, cellsInReadingOrder(size{min(ROWS, 30), min(COLS, 30), 0})...) {
+		s := size{rows: s.x, cols: s.y}
+		announceCase(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
+		board, want := gridFromPicture('#', ""), string(appendHeading(nil, s))
+		for i, c := range cellsInReadingOrder(s) {
+			board[c.x][c.y] = symbols[(i+i/5)%len(symbols)]
+		}
+		for i, row := range strings.Fields(pictureOfGrid(&board, s)) {
+			want += fmt.Sprintf("%*d | %s", len(fmt.Sprint(s.rows)), i+1, strings.Join(strings.Split(row, ""), " "))
+			want += strings.Repeat(fmt.Sprint(" | ", i+1), min(s.cols/10, 1)) + "\n"
+		}
+		original := board
+		if got := string(printBoard(nil, &board, s)); got != want {
+			failAtFirstDifferentLine(got, want)
+		}
+		if board != original {
+			failStep("a changed array", "only text", nil)
+		}
+		if got := string(printBoard([]byte(before), &board, s)); got != before+want {
+			failStep(fmt.Sprintf("%.30q..., given the text %q", got, before), "that text, and then the board", nil)
+		}
+	}
+}
+
+func failAtFirstDifferentLine(got, want string) {
+	if got == "" {
+		failStep("no text", "the board, appended to text and returned", nil)
+	}
+	gotLines, wantLines := strings.SplitAfter(got, "\n"), strings.SplitAfter(want, "\n")
+	i := 0
+	for gotLines[i] == wantLines[i] && i+1 < min(len(gotLines), len(wantLines)) {
+		i++
+	}
+	failStep(fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]), provePrintingOffByOne)
+}
+
+// ---- Running a step. ----
+//
+// No test survives a stack overflow or an endless loop, so each step runs in a
+// child: this same program, with stepVariable set. The child tells its parent
+// how it is getting on, and anything else that it prints is the student's.
+
+const (
+	stepVariable  = "MINESWEEPER_STEP"
+	notWrittenYet = "is not written yet."
+
+	reportMarker  = "<step-report>" // starts each line from the child to its parent
+	caseReport    = "case"
+	verdictReport = "verdict" // "" if the function is right
+	pitfallReport = "pitfall"
+)
+
+func reportToParent(kind, text string) { fmt.Printf("%s%s %q\n", reportMarker, kind, text) }
+
+// proofForEndlessRecursion is set by a case that could show why it never ends.
+var proofForEndlessRecursion func() pitfall
+
+func announceCase(description string) {
+	proofForEndlessRecursion = nil
+	reportToParent(caseReport, description)
+}
+
+func failStep(got, want string, proof func() pitfall) {
+	endStep(fmt.Sprintf("is wrong.\ngot   %.160s\nwant  %s", got, want), proof)
+}
+
+// endStep ends the child. The text follows the function's name. The proof may
+// be nil. It comes last, because it runs the faulty function again and may crash.
+func endStep(text string, proof func() pitfall) {
+	reportToParent(verdictReport, text)
+	if proof != nil {
+		reportToParent(pitfallReport, string(proof()))
+	}
+	os.Exit(0)
+}
+
+func runStepHere(function string) {
+	go watchForEndlessStep()
+	defer explainPanic(function)
+	for _, s := range courseworkSteps {
+		if s.function == function {
+			s.runCases()
+		}
+	}
+	endStep("", nil)
+}
+
+// watchForEndlessStep allows a step many times what a right answer needs.
+func watchForEndlessStep() {
+	var memory runtime.MemStats
+	for range 400 {
+		time.Sleep(10 * time.Millisecond)
+		runtime.ReadMemStats(&memory)
+		if memory.StackInuse > 32<<20 {
+			endStep("calls itself for ever, which ends in a stack overflow.\nEach call must find less left to do than the one before it.", proofForEndlessRecursion)
+		}
+		if memory.HeapAlloc > 256<<20 {
+			endStep("never stops taking memory.\nLook for an append in a loop whose condition never turns false.", nil)
+		}
+	}
+	endStep("has not returned after 4 seconds.\nLook for a loop whose condition never turns false, and mind that 0 is not '0'.", nil)
+}
+
+// explainPanic names the line of board.go or render.go that panicked.
+func explainPanic(function string) {
+	cause, stack := fmt.Sprint(recover()), make([]byte, 1<<16)
+	stack = stack[:runtime.Stack(stack, false)]
+	place := regexp.MustCompile(`\.(\w+)\(.*\n.*/((?:board|render)\.go:\d+)`).FindStringSubmatch(string(stack))
+	switch {
+	case place == nil:
+		endStep("panics: "+cause, nil)
+	case cause == "write me" && place[1] == function:
+		endStep(fmt.Sprintf("%s\nIt is at %s, and the comment above it says what to do.", notWrittenYet, place[2]), nil)
+	case cause == "write me":
+		endStep(fmt.Sprintf("calls %s, which %s", place[1], notWrittenYet), nil)
+	case place[1] != function:
+		endStep(fmt.Sprintf("calls %s, which then panics at %s: %s", place[1], place[2], cause), nil)
+	}
+	endStep(fmt.Sprintf("panics at %s: %s", place[2], cause), nil)
+}
+
+// A stepFault is what is wrong with a function. Its text is "" if nothing is.
+type stepFault struct {
+	text    string
+	pitfall pitfall
+}
+
+var knownStepFaults = map[string]stepFault{}
+
+// faultFoundByStep runs a function's step, once.
+func faultFoundByStep(t *testing.T, function string) stepFault {
+	if _, done := knownStepFaults[function]; !done {
+		output, err := runStepInChild(function)
+		if err != nil {
+			t.Fatalf("The tests could not start a step, so nothing is known about your code: %v", err)
+		}
+		knownStepFaults[function] = readStepReport(function, output)
+	}
+	return knownStepFaults[function]
+}
+
+const mostStepOutput = 32 << 20
+
+func runStepInChild(function string) (string, error) {
+	self, selfErr := os.Executable()
+	child := exec.Command(self, "-test.run=^TestSteps$")
+	child.Env = append(os.Environ(), stepVariable+"="+function)
+	out, pipeErr := child.StdoutPipe()
+	child.Stderr = child.Stdout
+	if err := cmp.Or(selfErr, pipeErr, child.Start()); err != nil {
+		return "", err
+	}
+	text, _ := io.ReadAll(io.LimitReader(out, mostStepOutput))
+	child.Process.Kill() // it may be printing for ever
+	child.Wait()
+	if !strings.Contains(string(text), reportMarker) { // it never came to the first case
+		return "", fmt.Errorf("%v, after printing %.200q", child.ProcessState, text)
+	}
+	return string(text), nil
+}
+
+// readStepReport turns a child's output into a message of a few lines.
+func readStepReport(function, output string) stepFault {
+	var lastCase, verdict, printed, firstPrinted string
+	blamed, ended := noPitfall, false
+	for _, piece := range strings.Split(output, reportMarker)[1:] {
+		line, rest, _ := strings.Cut(piece, "\n")
+		kind, quoted, _ := strings.Cut(line, " ")
+		text, _ := strconv.Unquote(quoted)
+		if ended { // only the report that follows the verdict can be its pitfall
+			blamed = pitfallIf(pitfall(text), kind == pitfallReport)
+			break
+		}
+		if ended = kind == verdictReport; ended {
+			verdict = text
+		} else {
+			lastCase, printed, firstPrinted = text, rest, cmp.Or(firstPrinted, rest)
+		}
+	}
+	switch {
+	case !ended && len(output) == mostStepOutput:
+		verdict = "prints without end, or far too much.\nTake out the print, and look for a loop that never stops."
+	case !ended:
+		verdict = "ends the program, where it should return."
+	case verdict == "" && firstPrinted == "":
+		return stepFault{}
+	case verdict == "":
+		verdict, printed, lastCase = "is right, but prints. Take the print out: it would be in every game.", firstPrinted, ""
+	}
+	lines := strings.Split(function+" "+verdict, "\n")
+	if lastCase != "" && !strings.Contains(verdict, notWrittenYet) {
+		lines = slices.Insert(lines, 1, "case  "+lastCase)
+	}
+	if blamed != noPitfall {
+		lines = append(lines, string(blamed))
+	}
+	if printed != "" {
+		lines = append(lines, fmt.Sprintf("It printed %.100q", printed))
+	}
+	lines = lines[:min(len(lines), 10)]
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.200s", line)
+	}
+	return stepFault{strings.Join(lines, "\n"), blamed}
+}
+
+// ---- The five pitfalls, and what proves each. ----
+
+// A pitfall is one of the five mistakes that the coursework teaches.
+type pitfall string
+
+const (
+	noPitfall              pitfall = ""
+	offByOneAtEdges        pitfall = "Pitfall 1: off-by-one at the edges."
+	unseededGenerator      pitfall = "Pitfall 2: an unseeded generator."
+	twoMinesOnOneCell      pitfall = "Pitfall 2: two mines drawn on one cell."
+	countStoredWithoutZero pitfall = "Pitfall 3: storing a count without adding '0'."
+	recursedBeforeShowing  pitfall = "Pitfall 4: recursing before the cell is shown."
+	numberComparedWithChar pitfall = "Pitfall 5: comparing the number 1 with the character '1'."
+)
+
+func pitfallIf(p pitfall, proven bool) pitfall {
+	if proven {
+		return p
+	}
+	return noPitfall
+}
+
+// proveOffByOne is for a function that should reach the cells from first to
+// last. It is proven if those that it does reach fill a rectangle, with a side
+// one cell out and none further. A single line is no proof: a loop may be missing.
+func proveOffByOne(first, last cell, reaches func(cell) bool) pitfall {
+	low, high, count := cell{ROWS, COLS}, cell{}, 0
+	for x := max(first.x-2, 0); x <= min(last.x+2, ROWS+1); x++ {
+		for y := max(first.y-2, 0); y <= min(last.y+2, COLS+1); y++ {
+			if reaches(cell{x, y}) {
+				low, high = cell{min(low.x, x), min(low.y, y)}, cell{max(high.x, x), max(high.y, y)}
+				count++
+			}
+		}
+	}
+	height, width := high.x-low.x+1, high.y-low.y+1
+	out := []int{low.x - first.x, low.y - first.y, high.x - last.x, high.y - last.y}
+	return pitfallIf(offByOneAtEdges, min(height, width) > 1 && count == height*width && max(slices.Max(out), -slices.Min(out)) == 1)
+}
+
+func proveDrawsOffByOne() pitfall {
+	reached, allSafe := map[cell]bool{}, gridFromPicture('0', "")
+	for seed := range uint32(1000) {
+		mineMap := allSafe
+		setMine(&mineMap, size{5, 5, 1}, srand(glibc, seed))
+		for _, c := range cellsThatDiffer(&mineMap, &allSafe) {
+			reached[c] = true
+		}
+	}
+	return proveOffByOne(cell{1, 1}, cell{5, 5}, func(c cell) bool { return reached[c] })
+}
+
+// The mines all round each cell keep the flood out of this.
+func proveBoundsOffByOne() pitfall {
+	return proveOffByOne(cell{1, 1}, cell{5, 5}, func(c cell) bool {
+		mineMap, showMap, safeCount := gridFromPicture('1', ""), gridFromPicture('*', ""), 0
+		mineMap[c.x][c.y] = '0'
+		openCell(&mineMap, &showMap, size{5, 5, 24}, c.x, c.y, &safeCount, &callLog{})
+		return showMap[c.x][c.y] != '*'
+	})
+}
+
+func proveFloodOffByOne() pitfall {
+	mineMap, showMap, safeCount := gridFromPicture('0', zeroAmongNumbers), gridFromPicture('*', ""), 0
+	openCell(&mineMap, &showMap, sizeOfPicture(zeroAmongNumbers), 3, 3, &safeCount, &callLog{})
+	return proveOffByOne(cell{2, 2}, cell{4, 4}, func(c cell) bool { return showMap[c.x][c.y] != '*' })
+}
+
+func provePrintingOffByOne() pitfall {
+	return proveOffByOne(cell{1, 1}, cell{5, 5}, func(c cell) bool {
+		board := gridFromPicture('*', "")
+		board[c.x][c.y] = '!'
+		return slices.Contains(printBoard(nil, &board, size{5, 5, 0}), '!')
+	})
+}
+
+// proveNumberForChar wants the number 1, and nothing else, to be taken for a mine.
+func proveNumberForChar(isTakenForMine func(symbol byte) bool) pitfall {
+	return pitfallIf(numberComparedWithChar, isTakenForMine(1) && !isTakenForMine(0) && !isTakenForMine(2) && !isTakenForMine('1'))
+}
+
+func proveMineTestWrong() pitfall {
+	return proveNumberForChar(func(symbol byte) bool {
+		mineMap, showMap, safeCount := mineMapHolding(symbol, cell{1, 2}), gridFromPicture('*', ""), 0
+		return openCell(&mineMap, &showMap, size{1, 2, 1}, 1, 2, &safeCount, &callLog{})
+	})
+}
+
+// proveWhyNoSecondDraw is for a setMine that has laid two mines on one cell.
+// It may have looked at the cell first, but for the number 1.
+func proveWhyNoSecondDraw() pitfall {
+	first := cellsNamedByGenerator(size{3, 3, 1}, srand(glibc, 1), 1)[0]
+	return cmp.Or(proveNumberForChar(func(symbol byte) bool {
+		mineMap := mineMapHolding(symbol, first)
+		setMine(&mineMap, size{3, 3, 1}, srand(glibc, 1))
+		return strings.Count(pictureOfGrid(&mineMap, size{3, 3, 1}), "0") == 7 // the mine went elsewhere
+	}), twoMinesOnOneCell)
+}
+
+func TestPitfall1OffByOne(t *testing.T)               { lookForPitfall(t, offByOneAtEdges) }
+func TestPitfall3CountStoredWithoutZero(t *testing.T) { lookForPitfall(t, countStoredWithoutZero) }
+func TestPitfall4RecursingBeforeShowing(t *testing.T) { lookForPitfall(t, recursedBeforeShowing) }
+func TestPitfall5NumberForCharacter(t *testing.T)     { lookForPitfall(t, numberComparedWithChar) }
+
+// It takes two processes to show that the seed changes from run to run.
+func TestPitfall2UnseededOrDoubledMines(t *testing.T) {
+	lookForPitfall(t, twoMinesOnOneCell)
+	program := buildGo(t)
+	rows := func() string {
+		_, rows, _ := strings.Cut(stdoutOfProgram(t, "", program, "-dump"), "\n")
+		return rows
+	}
+	if first, second := rows(), rows(); first == second { // by chance, once in 2³²
+		t.Errorf("Two runs laid the same mines: srand needs a seed that changes.\n%s", unseededGenerator)
+	}
+}
+
+// lookForPitfall passes over unwritten functions, and stops at the first wrong
+// one, because a later step might be blamed for its fault.
+func lookForPitfall(t *testing.T, p pitfall) {
+	t.Helper()
+	for _, s := range courseworkSteps {
+		f := faultFoundByStep(t, s.function)
+		if f.pitfall == p {
+			t.Fatal(f.text)
+		}
+		if f.text != "" && !strings.Contains(f.text, notWrittenYet) {
+			t.Skip(s.function, "is wrong, but this pitfall is not proven: plain go test says more")
+		}
+	}
+	if faultFoundByStep(t, "initBoard").text+faultFoundByStep(t, "setMine").text != "" {
+		t.Skip("no mines can be laid yet")
+	}
+}
+
+// ---- The teacher's scripts. ----
+//
+// Each of these tests builds whole programs, so they run side by side. Those
+// with "Slow" in their names are left to .ci/run.
+
+// inHandout looks for the file that marks a student's copy.
+func inHandout() bool {
+	_, err := os.Stat("testdata/HANDOUT")
+	return err == nil
+}
+
+func skipInHandout(t *testing.T) {
+	if inHandout() {
+		t.Skip("this is a handout")
+	}
+}
+
+// startTeacherTest returns an empty folder to work in.
+func startTeacherTest(t *testing.T) string {
+	skipInHandout(t)
+	needTool(t, "sh")
+	t.Parallel()
+	return t.TempDir()
+}
+
+// runTeacherScript runs a line such as "mark.sh a b" in dir, with any settings before it.
+func runTeacherScript(t *testing.T, dir, line string) (stdout, stderr string, err error) {
+	scripts, err := filepath.Abs(filepath.Join("testdata", "teacher"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var messages strings.Builder
+	cmd := exec.Command("sh", "-c", regexp.MustCompile(`\w+\.sh`).ReplaceAllString(line, `sh "$$scripts/$0"`))
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &messages, append(os.Environ(), "scripts="+scripts, "TMPDIR="+dir)
+	out, err := cmd.Output()
+	return string(out), messages.String(), err
+}
+
+// wantVerdictLines wants stdout to match one pattern a line, and returns stderr.
+func wantVerdictLines(t *testing.T, dir, line string, want ...string) string {
+	t.Helper()
+	got, stderr, err := runTeacherScript(t, dir, line)
+	pattern := strings.Join(append(want, ""), "\n")
+	if err != nil || !regexp.MustCompile("^"+pattern+"$").MatchString(got) {
+		t.Fatalf("%s: %v\n%s%swant\n%s", line, err, stderr, got, pattern)
+	}
+	return stderr
+}
+
+func wantScriptToStop(t *testing.T, dir, line, reason string) {
+	t.Helper()
+	if got, stderr, err := runTeacherScript(t, dir, line); err == nil || got != "" || !strings.Contains(stderr, reason) {
+		t.Errorf("%s: %v\n%s%swant it to fail with %q, and no verdicts", line, err, stderr, got, reason)
+	}
+}
+
+// A plantedMistake changes the first text that matches, from a function's first line on.
+type plantedMistake struct{ function, right, wrong string }
+
+// writeStudentAnswers puts our board.go and render.go in dir, with mistakes in them.
+func writeStudentAnswers(t *testing.T, dir string, mistakes ...plantedMistake) {
+	t.Helper()
+	for _, name := range []string{"board.go", "render.go"} {
+		text := readFileOrFail(t, name)
+		for _, m := range mistakes {
+			if start := strings.Index(text, "\nfunc "+m.function+"("); start >= 0 {
+				if !strings.Contains(text[start:], m.right) {
+					t.Fatalf("%s has no %q", m.function, m.right)
+				}
+				text = text[:start] + strings.Replace(text[start:], m.right, m.wrong, 1)
+			}
+		}
+		writeFileOrFail(t, filepath.Join(dir, name), text)
+	}
+}
+
+// wantOneFailingStep runs plain go test, and wants it to fail briefly, saying these things.
+func wantOneFailingStep(t *testing.T, dir string, says ...string) string {
+	t.Helper()
+	got, err := runInShell(t, dir, "go test")
+	missing := slices.ContainsFunc(says, func(text string) bool { return !strings.Contains(got, text) })
+	if err == nil || missing || strings.Count(got, "\n") > 15 || strings.Count(got, "--- FAIL") != 1 {
+		t.Errorf("go test printed\n%.2000s\nwant one failure in 15 lines, with %q", got, says)
+	}
+	return got
+}
+
+func wantBlankHandout(t *testing.T, dir string) {
+	t.Helper()
+	source := readFileOrFail(t, filepath.Join(dir, "board.go")) + readFileOrFail(t, filepath.Join(dir, "render.go"))
+	for _, s := range courseworkSteps {
+		if !regexp.MustCompile(`\nfunc ` + s.function + `\(.*\n\tpanic\("write me"\)\n}`).MatchString(source) {
+			t.Errorf("the handout's %s is not blank", s.function)
+		}
+	}
+	wantOneFailingStep(t, dir, "Step 1 of 6: initBoard "+notWrittenYet)
+}
+
+func TestHandoutScript(t *testing.T) {
+	dir := startTeacherTest(t)
+	wantScriptToStop(t, dir, "handout.sh", "usage:")
+	wantVerdictLines(t, dir, "handout.sh 'lab 4'")
+	wantScriptToStop(t, dir, "handout.sh 'lab 4'", "is there already")
+	handout := filepath.Join(dir, "lab 4")
+	wantBlankHandout(t, handout)
+	if got, _ := runInShell(t, handout, "find . -name '*.c' -o -name '*.sh'"); got != "" {
+		t.Errorf("the handout holds\n%s", got)
+	}
+}
+
+func TestMarkScript(t *testing.T) {
+	dir := startTeacherTest(t)
+	writeStudentAnswers(t, filepath.Join(dir, "two wrong"), plantedMistake{"countMineNum", "== '1'", "== 1"}, plantedMistake{"checkWin", "-s.mines", ""})
+	writeFileOrFail(t, filepath.Join(dir, "two wrong", "board_test.go"), "package main\n")
+	writeStudentAnswers(t, filepath.Join(dir, "syntax"), plantedMistake{"checkWin", "return", "return ("})
+	writeStudentAnswers(t, filepath.Join(dir, "right"))
+	wantScriptToStop(t, dir, "mark.sh", "usage:")
+	wantVerdictLines(t, dir, "mark.sh 'two wrong' missing syntax right",
+		"4/6 two wrong: countMineNum checkWin", "0/6 missing: cannot read board.go", "0/6 syntax: does not compile", "6/6 right")
+}
+
+// writeChangedCoursework writes coursework.c with one change.
+func writeChangedCoursework(t *testing.T, path, right, wrong string) {
+	t.Helper()
+	needTool(t, "cc")
+	text := readFileOrFail(t, courseworkPath)
+	if !strings.Contains(text, right) {
+		t.Fatalf("%s has no %q", courseworkPath, right)
+	}
+	writeFileOrFail(t, path, strings.Replace(text, right, wrong, 1))
+}
+
+func TestCompareScript(t *testing.T) {
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), "", "")
+	writeChangedCoursework(t, filepath.Join(dir, "in parts", "game.c"), "int main(", "int play(")
+	writeFileOrFail(t, filepath.Join(dir, "in parts", "main.c"), "int play(int, char **);\nint main(int n, char **v) { return play(n, v); }\n")
+	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return count")
+	writeChangedCoursework(t, filepath.Join(dir, "unmark.c"), "showMap[x][y] = '*';", "")
+	wantScriptToStop(t, dir, "compare.sh ours.c", "usage:")
+	stderr := wantVerdictLines(t, dir, "SEEDS=42 compare.sh ours.c 'in parts' syntax.c missing.c unmark.c",
+		"pass in parts", "FAIL syntax.c: does not compile", "FAIL missing.c: no such file", `FAIL unmark.c: seed 42, marks: line \d+ differs`)
+	kept, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "4.moves"))
+	if len(kept) != 1 || !strings.HasPrefix(readFileOrFail(t, kept[0]), "2 ") || !strings.Contains(stderr, filepath.Base(filepath.Dir(kept[0]))) {
+		t.Errorf("the moves that were kept are %q, and stderr is\n%s", kept, stderr)
+	}
+}
+
+// An editor or a script may start the tests under any name.
+func TestStepsDoNotNeedTheProgramsName(t *testing.T) {
+	self, err := os.Executable()
+	cmd := exec.Cmd{Path: self, Args: []string{"no-such-program", "-test.run=^TestSteps$", "-step=checkWin"}}
+	if out, runErr := cmd.CombinedOutput(); err != nil || runErr != nil {
+		t.Errorf("%v\n%s", errors.Join(err, runErr), out)
+	}
+}
+
+func TestSlowRightAnswersPassInHandout(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	wantVerdictLines(t, dir, "handout.sh lab")
+	handout, helpers := filepath.Join(dir, "lab"), ""
+	if got, err := runInShell(t, handout, "go test -run Pitfall"); err != nil {
+		t.Errorf("a blank handout is blamed for a pitfall:\n%s", got)
+	}
+	for _, name := range strings.Fields("neighbours neighbors shown step steps try output readFile flatten debug bits flood count digit isMine inBounds check fill") {
+		helpers += "\nfunc " + name + "() {}\n"
+	}
+	writeStudentAnswers(t, handout, plantedMistake{"countMineNum", "\n}\n", "\n}\n" + helpers})
+	for _, pattern := range []string{"*.*", "testdata/*"} { // as Git on Windows would check them out
+		paths, _ := filepath.Glob(filepath.Join(handout, pattern))
+		for _, path := range paths {
+			writeFileOrFail(t, path, strings.ReplaceAll(readFileOrFail(t, path), "\n", "\r\n"))
+		}
+	}
+	everyTest := strings.Join(regexp.MustCompile(`\bTest\w+`).FindAllString(readFileOrFail(t, "board_test.go"), -1), "|")
+	if got, err := runInShell(t, handout, "CI=true go test -run '^("+everyTest+")$'"); err != nil {
+		t.Errorf("with every test named, as an editor names them:\n%s", got)
+	}
+}
+
+// Teachers have these two lines in scripts of their own.
+func TestSlowHandoutMadeWithoutTheScript(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const lines = `mkdir handout && cp -R go.mod *.go README.md testdata handout && touch handout/testdata/HANDOUT
+for f in board.go render.go; do awk '/^}/ { skip = 0 } !skip; /^func (initBoard|setMine|countMineNum|openCell|checkWin|printBoard)\(/ { print "\tpanic(\"write me\")"; skip = 1 }' $f > handout/$f; done`
+	if got, err := runInShell(t, ".", fmt.Sprintf("cp -R go.mod *.go README.md testdata '%s' && cd '%[1]s' && %s", dir, lines)); err != nil {
+		t.Fatal(err, got)
+	}
+	handout := filepath.Join(dir, "handout")
+	wantBlankHandout(t, handout)
+	writeStudentAnswers(t, handout)
+	if got, err := runInShell(t, handout, "go test"); err != nil {
+		t.Errorf("with right answers:\n%s", got)
+	}
+}
+
+func TestSlowMarkingOfHardCases(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	wantVerdictLines(t, dir, "handout.sh blank")
+	writeStudentAnswers(t, filepath.Join(dir, "endless"), plantedMistake{"setMine", "laid++", ""})
+	writeStudentAnswers(t, filepath.Join(dir, "crashes"), plantedMistake{"checkWin", "func", "func init() { panic(0) }\nfunc"})
+	// This openCell is right, but leans on a later function that is wrong.
+	writeStudentAnswers(t, filepath.Join(dir, "later"), plantedMistake{"checkWin", "safeCount ==", "safeCount !="},
+		plantedMistake{"openCell", "count == 0", "count == 0 && !checkWin(s, *safeCount)"})
+	// This one leans on its own countMineNum, which is right and also checks its bounds.
+	writeStudentAnswers(t, filepath.Join(dir, "earlier"), plantedMistake{"countMineNum", "if ", "if i >= 0 && j >= 0 && i <= ROWS && j <= COLS && "},
+		plantedMistake{"openCell", "\tif !onBoard", "\tcountMineNum(mineMap, x, y)\n\tif !onBoard"})
+	writeFileOrFail(t, filepath.Join(dir, "earlier", "board.go"), "\ufeff"+strings.ReplaceAll(readFileOrFail(t, filepath.Join(dir, "earlier", "board.go")), "\n", "\r\n"))
+	wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier",
+		"0/6 blank: initBoard setMine countMineNum openCell checkWin printBoard", "5/6 endless: setMine", "0/6 crashes: crashes .*", "5/6 later: checkWin", "6/6 earlier")
+	wantScriptToStop(t, dir, "GOFLAGS=-no-such-flag mark.sh earlier", "no marks given")
+}
+
+func TestSlowComparingOfHardCases(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const start, differs = "init_board(mineMap, '0');", `line \d+ differs`
+	line, want := "SEEDS='42 4294967295' compare.sh ours.c", []string{}
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), "", "")
+	for _, c := range []struct{ name, right, wrong, says string }{
+		{"never-wins", "safeCount == row * col - mines", "0", "win: " + differs},
+		{"never-loses", "? HIT_MINE", "? PLAYED", "lose: " + differs},
+		{"repeat", "    if (action == 2 &&", "    *safeCount += action == 1 && showMap[x][y] == '0' && x == 1;\n    if (action == 2 &&", "(marks|repeat): " + differs},
+		{"opens-marked", "action == 1 && showMap[x][y] == '*'", "action == 1 && showMap[x][y] < '0'", "marked: " + differs},
+		{"floods-marks", "|| showMap[x][y] != '*'", "|| showMap[x][y] >= '0'", "flood: " + differs},
+		{"edge", "!= 3 || !on_board(row, col,", "!= 3 || !on_board(row, col + 1,", "edges: " + differs},
+		{"silent-end", `printf("result: unfinished\n");`, "", "flood: " + differs},
+		{"crashes", start, "abort();", "win: line 1 differs, and the exit status is 134"},
+		{"stderr", start, start + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
+		{"prints", start, `for (;;) puts("menu");`, `win: is still printing after \d+ bytes`},
+		{"hangs", `printf("result: lost\n");`, "for (;;);", `lose: does not stop within \d+ seconds`},
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, c.name+".c"), c.right, c.wrong)
+		line, want = line+" "+c.name+".c", append(want, "FAIL "+c.name+".c: seed 42, "+c.says)
+	}
+	wantVerdictLines(t, dir, line+" ours.c", append(want, "pass ours.c")...)
+
+	writeChangedCoursework(t, filepath.Join(dir, "expert.c"), "row = 9, col = 9, mines = 10", "row = 16, col = 30, mines = 99")
+	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return count")
+	wantVerdictLines(t, dir, "SEEDS=7 SIZE='16 30 99' compare.sh expert.c expert.c ours.c", "pass expert.c", "FAIL ours.c: seed 7, win: line 1 differs")
+	for line, reason := range map[string]string{
+		"compare.sh syntax.c ours.c":           "does not compile",
+		"compare.sh prints.c ours.c":           "still printing",
+		"compare.sh never-wins.c ours.c":       "not won by -answer",
+		"compare.sh expert.c ours.c":           "not won by -answer",
+		"SIZE='9 9' compare.sh ours.c ours.c":  "SIZE must be",
+		"SEEDS=1,2 compare.sh ours.c ours.c":   "SEEDS must be",
+		"CC=no-such-cc compare.sh ours.c ours": "this needs no-such-cc",
+	} {
+		wantScriptToStop(t, dir, line, reason)
+	}
+}
+
+// TestSlowMistakes tests the steps. It builds the tests again for each mistake.
+func TestSlowMistakes(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const bounds, store = "!onBoard(s, x, y)", "showMap[x][y] = '0' + byte(count)"
+	for _, m := range []struct {
+		function, right, wrong, says string
+		pitfall                      pitfall
+	}{
+		{"initBoard", "x < ROWS+2", "x <= ROWS+2", "panics at board.go", noPitfall},
+		{"initBoard", "y := 0", "y := 1", "board[0][0]", offByOneAtEdges},
+		{"initBoard", "x < ROWS+2", "x < ROWS", "board[30][0]", noPitfall},
+		{"setMine", "%s.rows + 1", "%(s.rows + 1)", "gives 1 to n", offByOneAtEdges},
+		{"setMine", "%s.rows + 1", "%ROWS + 1", "off the board", noPitfall},
+		{"setMine", "\tfor laid", "\trandom = srand(glibc, 7)\n\tfor laid", "seeded already", noPitfall},
+		{"setMine", "mineMap[x][y] != '1'", "true", "want  3", twoMinesOnOneCell},
+		{"setMine", "!= '1'", "!= 1", "want  3", numberComparedWithChar},
+		{"setMine", "%s.cols", "%s.rows", "is wrong", noPitfall},
+		{"setMine", "laid++", "laid = s.mines", "want  3", noPitfall},
+		{"setMine", "laid++", "", "has not returned", noPitfall},
+		{"countMineNum", "== '1'", "== 1", "want  1", numberComparedWithChar},
+		{"countMineNum", "j <= y+1", "j < y+1", "want  1", offByOneAtEdges},
+		{"countMineNum", "j++", "i++", "panics at board.go", noPitfall},
+		{"countMineNum", "if ", "if i != x && j != y && ", "sides and corners", noPitfall},
+		{"countMineNum", "count++", "count++; println(i)", "is right, but prints", noPitfall},
+		{"openCell", "'0' + byte", "byte", "'0' + the count", countStoredWithoutZero},
+		{"openCell", "'0' + byte(count)", `"012345768"[count]`, "with '7' at (2, 2)", noPitfall},
+		{"openCell", "showMap[x][y] != '*'", "showMap[x][y] != '*' && showMap[x][y] != '8'", "leave an open cell alone", noPitfall},
+		{"openCell", store, "defer func() { " + store + " }()", "stack overflow", recursedBeforeShowing},
+		{"openCell", "if count == 0 {", "var again func()\n\tagain = func() { again() }\n\tif count == 0 {\n\t\tagain()", "stack overflow", noPitfall},
+		{"openCell", "== '1'", "== 1", "return true", numberComparedWithChar},
+		{"openCell", bounds, "x < 1 || y < 1 || x > s.rows+1 || y > s.cols", "off the board", offByOneAtEdges},
+		{"openCell", bounds, "false", "off the board", noPitfall},
+		{"openCell", bounds, "x < 1 && x > s.rows || y < 1 || y > s.cols", "off the board", noPitfall},
+		{"openCell", "j <= y+1", "j < y+1", "all eight cells", offByOneAtEdges},
+		{"openCell", "count == 0", "count == '0'", "a zero also opens", noPitfall},
+		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
+		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
+		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
+		{"printBoard", "; y++", ";", "memory", noPitfall},
+		{"printBoard", "y <= s.cols", "y < s.cols", "as line 3", offByOneAtEdges},
+		{"printBoard", "[x][y]", "[y][x]", "as line 3", noPitfall},
+		{"printBoard", "x <= 9", "x < 9", "10 rows", noPitfall},
+	} {
+		t.Run(m.function, func(t *testing.T) {
+			dir := startTeacherTest(t)
+			wantVerdictLines(t, dir, "handout.sh lab")
+			handout := filepath.Join(dir, "lab")
+			writeStudentAnswers(t, handout, plantedMistake{m.function, m.right, m.wrong})
+			got := wantOneFailingStep(t, handout, ": "+m.function+" ", m.says, string(m.pitfall))
+			if m.pitfall == noPitfall && strings.Contains(got, "Pitfall") {
+				t.Errorf("%q proves no pitfall, but go test printed\n%s", m.wrong, got)
+			}
+		})
+	}
+}
+
+// The two constants are all that it takes to change the capacity.
+func TestSlowOtherCapacities(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	wantVerdictLines(t, dir, "handout.sh lab")
+	handout := filepath.Join(dir, "lab")
+	writeStudentAnswers(t, handout)
+	writeFileOrFail(t, filepath.Join(handout, "board.go"), strings.NewReplacer("ROWS = 30", "ROWS = 9", "COLS = 30", "COLS = 99").Replace(readFileOrFail(t, "board.go")))
+	for script, want := range map[string]string{
+		"go build && ./minesweeper -h":                     "N columns, 1 to 99",
+		"go build && ./minesweeper -level expert":          "1 to 9 rows",
+		"go build && echo 1 9 99 | ./minesweeper -cols 99": " 8 9 9 9 9 9 9 9 9 9 9\n    1 2 3 4 5 6 7 8 9 0 1",
+		"go test -run '^TestSteps$'":                       "PASS",
+	} {
+		if got, _ := runInShell(t, handout, script); !strings.Contains(got, want) {
+			t.Errorf("with 9 ROWS and 99 COLS, %s printed\n%swant %q", script, got, want)
+		}
 	}
 }
 
@@ -1971,7 +2208,7 @@ func skipOutsideCI(t testing.TB, why string) {
 	t.Skip(why)
 }
 
-// needCoursework skips if a teacher has taken the C out of a handout.
+// needCoursework skips in a handout, which lacks the C.
 func needCoursework(t testing.TB) {
 	t.Helper()
 	if _, err := os.Stat(courseworkPath); err != nil {
@@ -1988,8 +2225,8 @@ func buildC(t testing.TB, source string) string {
 	return program
 }
 
-// output runs a program on some input, and returns its stdout with LF line ends.
-func output(t testing.TB, input, program string, args ...string) string {
+// stdoutOfProgram runs a program on some input, and returns its stdout with LF line ends.
+func stdoutOfProgram(t testing.TB, input, program string, args ...string) string {
 	cmd := exec.Command(program, args...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.Output()
@@ -2002,8 +2239,8 @@ func output(t testing.TB, input, program string, args ...string) string {
 // systemLibc finds out whose rand cc links with.
 func systemLibc(t *testing.T) libc {
 	source := filepath.Join(t.TempDir(), "probe.c")
-	writeFile(t, source, "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { srand(42); printf(\"%d\", rand()); return 0; }\n")
-	first := output(t, "", buildC(t, source))
+	writeFileOrFail(t, source, "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { srand(42); printf(\"%d\", rand()); return 0; }\n")
+	first := stdoutOfProgram(t, "", buildC(t, source))
 	lib, known := map[string]libc{"71876166": glibc, "175": msvc, "705894": macos}[first]
 	if !known {
 		skipOutsideCI(t, "this C library's rand is none of the three: after srand(42) it gives "+first)
@@ -2011,8 +2248,8 @@ func systemLibc(t *testing.T) libc {
 	return lib
 }
 
-// events reduces either program's output to its boards, refusals and result.
-func events(out string) []string {
+// repliesInOutput reduces either program's output to its boards, refusals and result.
+func repliesInOutput(out string) []string {
 	var found []string
 	for _, line := range strings.Split(out, "\n") {
 		parts := strings.Split(strings.ReplaceAll(line, " ", ""), "|")
@@ -2030,10 +2267,10 @@ func events(out string) []string {
 	return found
 }
 
-// randomScript opens cells in any order, among marks and lines to be refused.
+// randomScriptOfMoves opens cells in any order, among marks and lines to be refused.
 // Most scripts avoid the mines, or few games would last.
-func randomScript(random *rand.Rand, g game) string {
-	moves := everyOpen(g.size)
+func randomScriptOfMoves(random *rand.Rand, g game) string {
+	moves := movesOpeningEveryCell(g.size)
 	if random.IntN(3) > 0 {
 		moves = slices.DeleteFunc(moves, func(m move) bool { return g.mineMap[m.x][m.y] == '1' })
 	}
@@ -2059,11 +2296,11 @@ func TestPlaysAsTheCDoes(t *testing.T) {
 	random, results, compared := rand.New(rand.NewPCG(3, 4)), map[string]int{}, 0
 	for _, s := range []size{{9, 9, 10}, {16, 16, 40}, {16, 30, 99}, {30, 30, 60}, {1, 8, 1}, {7, 2, 3}, {5, 5, 24}} {
 		for range 15 {
-			g := dealt(s, lib, random.Uint32())
-			script := randomScript(random, g)
+			g := gameFromSeed(s, lib, random.Uint32())
+			script := randomScriptOfMoves(random, g)
 			flags := fmt.Sprintf("-libc %s -seed %d -rows %d -cols %d -mines %d", lib, g.seed, s.rows, s.cols, s.mines)
-			got := events(pipe(t, flags, script))
-			want := events(output(t, script, coursework, strings.Fields(fmt.Sprint(g.seed, s.rows, s.cols, s.mines))...))
+			got := repliesInOutput(playThroughPipe(t, flags, script))
+			want := repliesInOutput(stdoutOfProgram(t, script, coursework, strings.Fields(fmt.Sprint(g.seed, s.rows, s.cols, s.mines))...))
 			result := got[len(got)-1]
 			got[len(got)-2] = lastBoardAsC[result].Replace(got[len(got)-2])
 			for i := range min(len(got), len(want)) { // only the result comes last, so a length cannot differ unseen
@@ -2083,7 +2320,7 @@ func TestPlaysAsTheCDoes(t *testing.T) {
 
 // ---- The fuzz targets. ----
 
-func checkMessage(t *testing.T, err error) {
+func wantOneShortLine(t *testing.T, err error) {
 	t.Helper()
 	if message := err.Error(); len(message) > 300 || strings.ContainsFunc(message, unicode.IsControl) {
 		t.Errorf("the message %q is not one short line of text", message)
@@ -2096,19 +2333,19 @@ func FuzzLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		s := newSession(testSystem(nil, nil, nil), options{libc: glibc, seeded: true}, nil)
-		s.begin(dealt(levels[0].size, glibc, 42), "")
+		s.begin(gameFromSeed(levels[0].size, glibc, 42), "")
 		if err := errors.Join(s.handleInput("2 2 2"), s.handleInput("1 5 5")); err != nil {
 			t.Fatal(err)
 		}
 		before, printed := s.round, len(s.screen.reply)
 		if err := s.handleInput(line); err != nil {
-			checkMessage(t, err)
+			wantOneShortLine(t, err)
 			if s.round != before || s.nextSeed != 0 || s.quitting || len(s.screen.reply) != printed {
 				t.Errorf("%q was refused, but changed something", line)
 			}
 			return
 		}
-		checkInvariants(t, &s.game)
+		wantConsistentGame(t, &s.game)
 		cmd, _ := parseLine(line)
 		echo := string(appendCommand(nil, cmd))
 		if again, err := parseLine(echo); err != nil || !reflect.DeepEqual(again, cmd) {
@@ -2124,13 +2361,13 @@ func FuzzBoardFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		g, warning, err := parseBoard(text)
 		if warning != nil {
-			checkMessage(t, warning)
+			wantOneShortLine(t, warning)
 		}
 		if err != nil {
-			checkMessage(t, err)
+			wantOneShortLine(t, err)
 			return
 		}
-		checkInvariants(t, &g)
+		wantConsistentGame(t, &g)
 		if err := checkSize(g.size); err != nil {
 			t.Errorf("%q was accepted, but %v", text, err)
 		}
@@ -2154,7 +2391,7 @@ func BenchmarkFlood(b *testing.B) {
 	b.Run("breadth-first", func(b *testing.B) {
 		for range b.N {
 			g := empty
-			openBreadthFirst(&g.mineMap, &g.showMap, g.size, 1, 1, &g.safeCount)
+			referenceFloodByQueue(&g.mineMap, &g.showMap, g.size, 1, 1, &g.safeCount)
 		}
 	})
 }
@@ -2173,7 +2410,7 @@ func marksScript(count int) string {
 func BenchmarkAgainstC(b *testing.B) {
 	for _, marks := range []int{10, 100_000} {
 		b.Run(fmt.Sprint(marks, "-marks"), func(b *testing.B) {
-			race(b, marksScript(marks), []string{buildC(b, courseworkPath), "1", "16", "30", "99"}, expertFlags)
+			timeAgainstTheirs(b, marksScript(marks), []string{buildC(b, courseworkPath), "1", "16", "30", "99"}, expertFlags)
 		})
 	}
 }
@@ -2187,19 +2424,19 @@ func BenchmarkNoGuess(b *testing.B) {
 	for _, l := range levels {
 		b.Run(l.name, func(b *testing.B) {
 			theirs := []string{mines, "--generate", "300", fmt.Sprintf("%dx%dn%d", l.size.cols, l.size.rows, l.size.mines)}
-			race(b, strings.Repeat("1 5 5\nnew\n", 300), theirs, []string{"-level", l.name, "-noguess", "-quiet"})
+			timeAgainstTheirs(b, strings.Repeat("1 5 5\nnew\n", 300), theirs, []string{"-level", l.name, "-noguess", "-quiet"})
 		})
 	}
 }
 
-// race times whole processes, in turns, and reports each one's best run.
-func race(b *testing.B, script string, theirs, ourFlags []string) {
+// timeAgainstTheirs times whole processes, in turns, and reports each one's best run.
+func timeAgainstTheirs(b *testing.B, script string, theirs, ourFlags []string) {
 	path := filepath.Join(b.TempDir(), "moves.txt")
-	writeFile(b, path, script)
+	writeFileOrFail(b, path, script)
 	theirBest, ourBest := noTime, noTime
 	for range b.N {
-		theirBest = min(theirBest, timeRun(b, path, exec.Command(theirs[0], theirs[1:]...)))
-		ourBest = min(ourBest, timeRun(b, path, exec.Command(buildGo(b), ourFlags...)))
+		theirBest = min(theirBest, timeOneProcess(b, path, exec.Command(theirs[0], theirs[1:]...)))
+		ourBest = min(ourBest, timeOneProcess(b, path, exec.Command(buildGo(b), ourFlags...)))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(theirBest.Seconds()*1000, "their-ms")
@@ -2207,7 +2444,7 @@ func race(b *testing.B, script string, theirs, ourFlags []string) {
 	b.ReportMetric(theirBest.Seconds()/ourBest.Seconds(), "times-as-fast")
 }
 
-func timeRun(b *testing.B, scriptPath string, cmd *exec.Cmd) time.Duration {
+func timeOneProcess(b *testing.B, scriptPath string, cmd *exec.Cmd) time.Duration {
 	script, err := os.Open(scriptPath)
 	if err != nil {
 		b.Fatal(err)
@@ -2248,7 +2485,7 @@ func peakKiB(b *testing.B, input string, cmd *exec.Cmd) (peak int) {
 		b.Fatal(err)
 	}
 	_, writeErr := io.WriteString(stdin, input)
-	_, status, _ := strings.Cut(readFile(b, fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)), "VmHWM:")
+	_, status, _ := strings.Cut(readFileOrFail(b, fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)), "VmHWM:")
 	_, scanErr := fmt.Sscan(status, &peak)
 	if err := errors.Join(writeErr, scanErr, stdin.Close(), cmd.Wait()); err != nil {
 		b.Fatal(err)
