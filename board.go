@@ -346,54 +346,59 @@ func checkSize(s size) error {
 
 type cell struct{ x, y int }
 
-// A rule is a way to prove something. The simpler come first.
+// A rule is a way to prove that a cell is safe, or a mine. The simpler come first.
 type rule int
 
 const (
-	oneNumber      rule = iota // it needs no more mines, or it needs all its cells
-	twoNumbers                 // see compare
-	allMinesProven             // so the rest is safe
+	oneNumber    rule = iota // it needs no more mines, or it needs all its cells
+	twoNumbers               // see compare
+	totalOfMines             // see findGroup
 )
 
 // A reasoner knows the open numbers, the total of mines, and which mines it has
-// proven. It takes no mark on trust: a marked cell is just a hidden one.
+// proven. It takes no mark on trust. A cell that is neither open nor a proven
+// mine is called unknown, whether it is marked or not.
 type reasoner struct {
 	size
-	showMap     *grid
-	isMine      [ROWS + 2][COLS + 2]bool
-	minesProven int
-	isSpent     [ROWS + 2][COLS + 2]bool // numbers with no unknown cell left, to skip
+	showMap    *grid
+	proven     []cell
+	isProven   [ROWS + 2][COLS + 2]bool // the same mines, quick to look up
+	isFinished [ROWS + 2][COLS + 2]bool // numbers with no unknown cell round them
 }
 
-// A clue is what an open number still has to say. The zero clue says nothing.
+// A clue is an open number, with what is still to be found round it.
+// The empty clue{} touches no cell and needs no mine.
 type clue struct {
 	cell
 	number  int // as it is shown
 	needs   int // mines round it that are not proven yet
-	unknown int // hidden cells round it that they could be in
+	unknown int // unknown cells round it
 }
 
-// A deduction is one use of a rule. It proves mines round a, and safety round b.
+// A deduction is one use of a rule, and the cells that it proves.
 type deduction struct {
 	rule        rule
-	a, b        clue
+	a, b        clue   // for the first two rules: mines are round a, safe cells round b
+	group       []clue // for the total of mines
 	mines, safe []cell
 }
 
-func (r *reasoner) prove(c cell) {
-	if !r.isMine[c.x][c.y] {
-		r.isMine[c.x][c.y] = true
-		r.minesProven++
+func (r *reasoner) prove(mines ...cell) {
+	for _, c := range mines {
+		if !r.isProven[c.x][c.y] {
+			r.isProven[c.x][c.y] = true
+			r.proven = append(r.proven, c)
+		}
 	}
 }
 
 func (r *reasoner) isUnknown(x, y int) bool {
-	return !isOpen(r.showMap[x][y]) && !r.isMine[x][y] && onBoard(r.size, x, y)
+	return !isOpen(r.showMap[x][y]) && !r.isProven[x][y] && onBoard(r.size, x, y)
 }
 
-// hasClue reports whether a cell is a number that may have more to say.
+// hasClue reports whether a cell is an open number that may still prove something.
 func (r *reasoner) hasClue(x, y int) bool {
-	return onBoard(r.size, x, y) && isOpen(r.showMap[x][y]) && !r.isSpent[x][y]
+	return onBoard(r.size, x, y) && isOpen(r.showMap[x][y]) && !r.isFinished[x][y]
 }
 
 func (r *reasoner) clueAt(x, y int) clue {
@@ -401,14 +406,14 @@ func (r *reasoner) clueAt(x, y int) clue {
 	c := clue{cell: cell{x, y}, number: number, needs: number}
 	for i := x - 1; i <= x+1; i++ {
 		for j := y - 1; j <= y+1; j++ {
-			if r.isMine[i][j] {
+			if r.isProven[i][j] {
 				c.needs--
 			} else if r.isUnknown(i, j) {
 				c.unknown++
 			}
 		}
 	}
-	r.isSpent[x][y] = c.unknown == 0
+	r.isFinished[x][y] = c.unknown == 0
 	return c
 }
 
@@ -416,8 +421,8 @@ func (c clue) touches(x, y int) bool {
 	return c.unknown > 0 && c.x-1 <= x && x <= c.x+1 && c.y-1 <= y && y <= c.y+1
 }
 
-// apart appends the unknown cells that a touches and b does not.
-func (r *reasoner) apart(cells []cell, a, b clue) []cell {
+// appendUnshared appends the unknown cells that a touches and b does not.
+func (r *reasoner) appendUnshared(cells []cell, a, b clue) []cell {
 	for i := a.x - 1; i <= a.x+1; i++ {
 		for j := a.y - 1; j <= a.y+1; j++ {
 			if a.touches(i, j) && !b.touches(i, j) && r.isUnknown(i, j) {
@@ -428,33 +433,42 @@ func (r *reasoner) apart(cells []cell, a, b clue) []cell {
 	return cells
 }
 
+// unknownAwayFrom returns the unknown cells that no clue of the group touches.
+func (r *reasoner) unknownAwayFrom(group []clue) (cells []cell) {
+	for x := 1; x <= r.rows; x++ {
+		for y := 1; y <= r.cols; y++ {
+			if r.isUnknown(x, y) && !slices.ContainsFunc(group, func(c clue) bool { return c.touches(x, y) }) {
+				cells = append(cells, cell{x, y})
+			}
+		}
+	}
+	return cells
+}
+
 // compare appends what two clues prove, if anything. The cells that they share
-// can hold no more mines than b needs, so a must find the rest apart from b.
-// If it has only just enough cells there, those are all mines. Then the shared
+// can hold no more mines than b needs, so a's other cells must hold the rest.
+// If there are only just enough of those, they are all mines. Then the shared
 // cells hold all that b needs, and b's other cells are safe.
 func (r *reasoner) compare(found []deduction, by rule, a, b clue) []deduction {
-	var room [8]cell // most pairs prove nothing, and so need no slice of their own
-	mines := r.apart(room[:0], a, b)
+	if a.needs-b.needs < max(0, a.unknown-b.unknown) { // for speed: a has too many other cells
+		return found
+	}
+	var room [8]cell // most pairs prove nothing, and this saves making a slice for each
+	mines := r.appendUnshared(room[:0], a, b)
 	if len(mines) != a.needs-b.needs {
 		return found
 	}
-	safe := r.apart(nil, b, a)
+	safe := r.appendUnshared(nil, b, a)
 	if len(mines)+len(safe) == 0 {
 		return found
 	}
-	return append(found, deduction{by, a, b, append([]cell(nil), mines...), safe})
+	return append(found, deduction{rule: by, a: a, b: b, mines: append([]cell(nil), mines...), safe: safe})
 }
 
-// deduce returns what a rule about numbers proves, starting from one of them.
+// deduce returns what one of the first two rules proves, starting from clue a.
 func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
-	if by == oneNumber { // the same as comparing it with nothing
-		if a.needs == 0 {
-			return r.compare(nil, by, clue{}, a)
-		}
-		if a.needs == a.unknown {
-			return r.compare(nil, by, a, clue{})
-		}
-		return nil
+	if by == oneNumber { // the same as comparing it with the empty clue, both ways round
+		return r.compare(r.compare(nil, by, clue{}, a), by, a, clue{})
 	}
 	for i := a.x - 2; i <= a.x+2; i++ { // any further off, they share no cell
 		for j := a.y - 2; j <= a.y+2; j++ {
@@ -466,33 +480,66 @@ func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
 	return found
 }
 
-// reason hands each deduction to use, which reports whether it made progress.
-// It goes on until none does, trying a harder rule only when it is stuck.
-func (r *reasoner) reason(use func(deduction) bool) {
-	for progress := true; progress; {
-		progress = r.sweep(oneNumber, use) || r.sweep(twoNumbers, use)
+// findGroup tries each way to add count of the clues to a group, so that no two
+// share a cell and together they need all the mines that are left. Then every
+// cell away from the group is safe. The clues that need most must come first.
+func (r *reasoner) findGroup(group, clues []clue, count, left int) deduction {
+	if count == 0 && left == 0 {
+		return deduction{rule: totalOfMines, group: group, safe: r.unknownAwayFrom(group)}
 	}
-	for x := 1; x <= r.rows; x++ {
-		for y := 1; y <= r.cols; y++ {
-			if r.minesProven == r.mines && r.isUnknown(x, y) {
-				use(deduction{rule: allMinesProven, safe: []cell{{x, y}}})
+	for i, c := range clues {
+		if count*c.needs < left {
+			break // the later clues need even fewer
+		}
+		sharesCell := func(other clue) bool { return len(r.appendUnshared(nil, c, other)) < c.unknown }
+		if !slices.ContainsFunc(group, sharesCell) {
+			if d := r.findGroup(append(group, c), clues[i+1:], count-1, left-c.needs); len(d.safe) > 0 {
+				return d
 			}
 		}
 	}
+	return deduction{}
 }
 
-// sweep tries one rule on each number in turn.
-func (r *reasoner) sweep(by rule, use func(deduction) bool) (progress bool) {
+// reason calls learn with each deduction that it finds, and learn reports
+// whether that changed what is known. It goes on until nothing changes, and
+// tries a harder rule only when the simpler ones change nothing.
+func (r *reasoner) reason(learn func(deduction) bool) {
+	for changed := true; changed; {
+		changed = r.tryEachClue(oneNumber, learn) || r.tryEachClue(twoNumbers, learn) || r.tryTotal(learn)
+	}
+}
+
+func (r *reasoner) tryEachClue(by rule, learn func(deduction) bool) (changed bool) {
 	for x := 1; x <= r.rows; x++ {
 		for y := 1; y <= r.cols; y++ {
 			if r.hasClue(x, y) {
 				for _, d := range r.deduce(by, r.clueAt(x, y)) {
-					progress = use(d) || progress
+					changed = learn(d) || changed
 				}
 			}
 		}
 	}
-	return progress
+	return changed
+}
+
+// tryTotal looks for a group of up to three clues, the smallest first.
+func (r *reasoner) tryTotal(learn func(deduction) bool) (changed bool) {
+	var clues []clue
+	for x := 1; x <= r.rows; x++ {
+		for y := 1; y <= r.cols; y++ {
+			if r.hasClue(x, y) {
+				clues = append(clues, r.clueAt(x, y))
+			}
+		}
+	}
+	slices.SortStableFunc(clues, func(a, b clue) int { return b.needs - a.needs })
+	for count := 0; count <= 3; count++ {
+		if d := r.findGroup(nil, clues, count, r.mines-len(r.proven)); len(d.safe) > 0 {
+			return learn(d)
+		}
+	}
+	return false
 }
 
 // ---- Hints. ----
@@ -501,25 +548,28 @@ func (r *reasoner) sweep(by rule, use func(deduction) bool) (progress bool) {
 type hint struct {
 	move
 	deduction
-	wrongMark bool // the move takes a mark off a safe cell
-	doubtful  bool // marks that are not proven lie round its numbers
+	wrongMark bool   // the move takes a mark off a safe cell
+	uncounted []cell // marks that the player might count, but that are not proven
+	distance  int    // 0 for a safe cell; for a mine, how far it is from findHint's goal
 }
 
-// findHint returns the simplest step that the player has yet to take. It leans
-// only on mines that are proven and marked, so all of it is on the screen.
+// findHint returns a safe cell, or else a mine to mark on the way to one.
 func findHint(showMap *grid, s size) (best hint, found bool) {
-	r := reasoner{size: s, showMap: showMap}
-	r.reason(func(d deduction) bool {
-		before := r.minesProven
-		for _, c := range d.mines {
-			if showMap[c.x][c.y] == '!' {
-				r.prove(c)
-			}
+	// First look ahead: prove every mine, marked or not. Of the numbers that then
+	// have a safe cell, the goal is the one with the fewest mines to mark round it.
+	ahead, goal, fewest := reasoner{size: s, showMap: showMap}, cell{}, 9
+	ahead.reason(func(d deduction) bool {
+		if mines := d.b.number - d.b.needs; len(d.safe) > 0 && d.rule != totalOfMines && mines < fewest {
+			goal, fewest = d.b.cell, mines
 		}
-		return r.minesProven > before
+		ahead.prove(d.mines...)
+		return len(d.mines) > 0
 	})
+	// Then take one step from the mines that are marked too, so that all of it is on the screen.
+	r := reasoner{size: s, showMap: showMap}
+	r.prove(r.markedAmong(ahead.proven)...)
 	r.reason(func(d deduction) bool {
-		if h := r.hintFrom(d); !found || h.isBetterThan(best) {
+		if h := r.hintFrom(d, goal); !found || h.isBetterThan(best) {
 			best, found = h, true
 		}
 		return false
@@ -527,43 +577,52 @@ func findHint(showMap *grid, s size) (best hint, found bool) {
 	return best, found
 }
 
-// hintFrom gives a mine before the safe cells that follow from it, and a wrong
-// mark before the cells beside it.
-func (r *reasoner) hintFrom(d deduction) hint {
-	isMarked := func(c cell) bool { return r.showMap[c.x][c.y] == '!' }
+func (r *reasoner) markedAmong(cells []cell) []cell {
+	return slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return r.showMap[c.x][c.y] != '!' })
+}
+
+// hintFrom picks one cell: a wrong mark, or else a safe cell, or else the mine nearest to goal.
+func (r *reasoner) hintFrom(d deduction, goal cell) hint {
 	h := hint{deduction: d}
-	h.doubtful = slices.ContainsFunc(r.apart(r.apart(nil, d.a, clue{}), d.b, clue{}), isMarked)
-	if len(d.mines) > 0 {
-		h.move = move{markAction, d.mines[0].x, d.mines[0].y}
-	} else if i := slices.IndexFunc(d.safe, isMarked); i >= 0 {
-		h.move, h.wrongMark = move{markAction, d.safe[i].x, d.safe[i].y}, true
-	} else {
+	h.uncounted = r.markedAmong(r.appendUnshared(r.appendUnshared(nil, d.a, d.b), d.b, clue{}))
+	if d.rule == totalOfMines { // any mark changes "mines left" on the screen
+		h.uncounted = r.markedAmong(r.unknownAwayFrom(nil))
+	}
+	if wrong := r.markedAmong(d.safe); len(wrong) > 0 {
+		h.move, h.wrongMark = move{markAction, wrong[0].x, wrong[0].y}, true
+	} else if len(d.safe) > 0 {
 		h.move = move{openAction, d.safe[0].x, d.safe[0].y}
+	} else {
+		distance := func(c cell) int { return max(c.x-goal.x, goal.x-c.x, c.y-goal.y, goal.y-c.y) }
+		mine := slices.MinFunc(d.mines, func(a, b cell) int { return distance(a) - distance(b) })
+		h.move, h.distance = move{markAction, mine.x, mine.y}, distance(mine)
 	}
 	return h
 }
 
-// isBetterThan prefers the simpler rule. Within a rule a wrong mark is the most
-// urgent, then a reason that no mark confuses, then an open over a mark.
+// isBetterThan puts what matters most first.
 func (h hint) isBetterThan(other hint) bool {
 	switch {
+	case h.distance != other.distance:
+		return h.distance < other.distance
 	case h.rule != other.rule:
 		return h.rule < other.rule
 	case h.wrongMark != other.wrongMark:
 		return h.wrongMark
-	case h.doubtful != other.doubtful:
-		return other.doubtful
 	}
-	return h.action == openAction && other.action == markAction
+	return len(h.uncounted) < len(other.uncounted)
 }
 
 // ---- Dealing. ----
 
-// deal lays the mines that the C program lays after srand(seed).
-func (g *game) deal(lib libc, seed uint32) {
+// deal lays the mines that the C program lays after srand(seed). It returns
+// how many random numbers that took.
+func (g *game) deal(lib libc, seed uint32) (draws int) {
 	g.seed = seed
+	random := srand(lib, seed)
 	initBoard(&g.mineMap, '0')
-	setMine(&g.mineMap, g.size, srand(lib, seed))
+	setMine(&g.mineMap, g.size, random)
+	return random.draws
 }
 
 // opensOnZero reports whether (x, y) has no mine on it or next to it.
@@ -583,40 +642,45 @@ func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
 	}
 }
 
-// mostNoGuessDeals is far more than the three levels need, and few enough that
-// a board too crowded for it does not keep the player waiting.
-const mostNoGuessDeals = 5000
+// The work of -noguess is counted in calls of rand, because a crowded board
+// needs many more of them. The other two figures were found by timing.
+const (
+	mostNoGuessWork = 320_000_000 // about two seconds
+	workPerDeal     = 150
+	workPerOpenCell = 300
+)
 
 // dealWithoutGuess deals again until hints alone win from (x, y), and reports
-// whether they do. If it gives up, the first open is still safe.
-func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32) bool {
-	for range mostNoGuessDeals {
-		if g.opensOnZero(x, y) && winsByReasoning(*g, x, y) {
-			return true
+// whether they do. If it runs out of work, the first open is still safe.
+func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32, work int) bool {
+	for ; work > 0; work -= workPerDeal + g.deal(lib, freshSeed()) {
+		if g.opensOnZero(x, y) {
+			end := playByReasoning(*g, x, y)
+			if end.won() {
+				return true
+			}
+			work -= workPerOpenCell * end.safeCount
 		}
-		g.deal(lib, freshSeed())
 	}
 	g.dealSafely(x, y, lib, freshSeed)
 	return false
 }
 
-// winsByReasoning plays on a copy of g, without its marks. It takes each step
-// where it finds it, not in the hints' order: a step stays true whatever is
-// learnt first, so both ways end at the same board.
-func winsByReasoning(g game, x, y int) bool {
+// playByReasoning plays a copy of g, without its marks, as far as the rules go.
+// It takes the steps in another order than the hints do. A step stays true
+// whatever is learnt first, so both orders end at the same board.
+func playByReasoning(g game, x, y int) game {
 	initBoard(&g.showMap, '*')
 	g.play(move{openAction, x, y}, nil)
 	r := reasoner{size: g.size, showMap: &g.showMap}
 	r.reason(func(d deduction) bool {
-		for _, c := range d.mines {
-			r.prove(c)
-		}
+		r.prove(d.mines...)
 		for _, c := range d.safe {
 			g.play(move{openAction, c.x, c.y}, nil)
 		}
 		return true
 	})
-	return g.won()
+	return g
 }
 
 // ---- C's rand. ----
@@ -639,6 +703,7 @@ type generator struct {
 	last   uint32     // msvc and macos make each number from the last one
 	recent [31]uint32 // glibc makes it from the last 31
 	oldest int        // the index in recent that the next number replaces
+	draws  int        // calls of rand so far; not in the C
 }
 
 const prime = 2147483647 // 2³¹ − 1
@@ -661,6 +726,7 @@ func srand(lib libc, seed uint32) *generator {
 
 // rand returns the next number. A uint32 wraps round, as C's unsigned does.
 func (g *generator) rand() int {
+	g.draws++
 	switch g.lib {
 	case msvc:
 		g.last = 214013*g.last + 2531011

@@ -292,8 +292,6 @@ func sizeOfPicture(mineRows string) size {
 	return size{len(rows), len(rows[0]), strings.Count(mineRows, "1")}
 }
 
-func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
-
 func cellsInReadingOrder(s size) []cell {
 	var cells []cell
 	for i := range s.rows * s.cols {
@@ -463,30 +461,59 @@ func playEveryHint(t *testing.T, g *game, look func(hint)) {
 	}
 }
 
+// kindOfHint tells apart the hints that are worded differently.
+func kindOfHint(h hint) string {
+	return fmt.Sprintf("rule %d, group of %d, safe %v, mines %v, wrong mark %v", h.rule+1, len(h.group), len(h.safe) > 0, len(h.mines) > 0, h.wrongMark)
+}
+
 func TestHintsAreSound(t *testing.T) {
-	random, seen := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
-	for i := range 600 {
-		g := gameFromSeed([]size{{4, 4, 3}, {4, 4, 5}, {3, 5, 4}, {7, 2, 4}, {1, 9, 2}}[i%5], glibc, random.Uint32())
-		playRandomTestMoves(random, &g, markAction, i%3*2)
+	random, seen := rand.New(rand.NewPCG(5, 6)), map[string]int{}
+	for i := range 3000 {
+		g := gameFromSeed([]size{{4, 4, 3}, {4, 4, 5}, {3, 5, 4}, {7, 2, 4}, {1, 9, 2}, {1, 13, 3}}[i%6], glibc, random.Uint32())
+		playRandomTestMoves(random, &g, markAction, random.IntN(3)*2)
 		playRandomTestMoves(random, &g, openAction, 6)
 		playEveryHint(t, &g, func(h hint) {
-			fitting, withMine := arrangementsByBruteForce(&g)
-			claimsMine := h.action == markAction && g.showMap[h.x][h.y] == '*'
-			if n := withMine[cell{h.x, h.y}]; claimsMine && n != fitting || !claimsMine && n != 0 {
-				t.Fatalf("on %q, %sbut %d of %d arrangements have a mine there", pictureOfGrid(&g.showMap, g.size), formatHint(h, g.mines), n, fitting)
+			if fault := faultInHint(&g, h); fault != "" {
+				t.Fatalf("on %q with %d mines, %s\nBut %s.", pictureOfGrid(&g.showMap, g.size), g.mines, formatHint(h, g.mines), fault)
 			}
-			for _, c := range []clue{h.a, h.b} {
-				provenMarks := slices.DeleteFunc(neighboursOnLargestBoard(c.cell), func(n cell) bool { return g.showMap[n.x][n.y] != '!' || withMine[n] != fitting })
-				if c.unknown > 0 && int(g.showMap[c.x][c.y]-'0')-c.needs > len(provenMarks) {
-					t.Fatalf("on %q, %sleans on a mine that is not proven and marked", pictureOfGrid(&g.showMap, g.size), formatHint(h, g.mines))
-				}
-			}
-			seen[fmt.Sprint(h.rule, h.action, h.wrongMark)] = true
+			seen[kindOfHint(h)]++
 		})
 	}
-	if len(seen) != 8 { // an open, a mark and a wrong mark by each rule, but the last proves no mine
+	if len(seen) != 7*2+2 { // seven ways to a safe cell, which may be marked, and two to a mine
 		t.Errorf("the boards gave only these kinds of hint: %v", seen)
 	}
+}
+
+// faultInHint checks a hint against every arrangement of the mines, and checks
+// its counts as the player would: by the marks, less those that it does not count.
+func faultInHint(g *game, h hint) string {
+	fitting, withMine := arrangementsByBruteForce(g)
+	claimsMine := h.action == markAction && g.showMap[h.x][h.y] == '*'
+	if n := withMine[cell{h.x, h.y}]; claimsMine && n != fitting || !claimsMine && n != 0 {
+		return fmt.Sprintf("%d of %d arrangements have a mine there", n, fitting)
+	}
+	countedAmong := func(cells []cell) []cell {
+		return slices.DeleteFunc(cells, func(c cell) bool { return g.showMap[c.x][c.y] != '!' || slices.Contains(h.uncounted, c) })
+	}
+	var counted []cell
+	left := g.mines
+	for _, c := range append([]clue{h.a, h.b}, h.group...) {
+		if marks := countedAmong(neighboursOnLargestBoard(c.cell)); c != (clue{}) {
+			if int(g.showMap[c.x][c.y]-'0')-len(marks) != c.needs {
+				return fmt.Sprint("the marks that count round ", c, " are ", marks)
+			}
+			counted, left = append(counted, marks...), left-c.needs
+		}
+	}
+	if h.rule == totalOfMines {
+		if counted = countedAmong(cellsInReadingOrder(g.size)); len(counted) != left {
+			return fmt.Sprint("the marks that count are ", counted)
+		}
+	}
+	if slices.ContainsFunc(counted, func(c cell) bool { return withMine[c] != fitting }) {
+		return fmt.Sprint("it counts the marks ", counted, ", and one of them may be wrong")
+	}
+	return ""
 }
 
 // The dealer and the hints take their steps in different orders, and only the
@@ -497,7 +524,8 @@ func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 		g := gameFromSeed([]size{{8, 10, 14}, {12, 4, 10}, {4, 12, 10}}[i%3], glibc, random.Uint32())
 		g.dealSafely(4, 4, glibc, random.Uint32)
 		playRandomTestMoves(random, &g, markAction, 4)
-		want := winsByReasoning(g, 4, 4)
+		byDealer := playByReasoning(g, 4, 4)
+		want := byDealer.won()
 		g.showMap[4][4] = '*'
 		g.play(move{openAction, 4, 4}, nil)
 		if playEveryHint(t, &g, func(hint) {}); g.won() != want {
@@ -511,27 +539,61 @@ func TestHintsWinJustWhatTheDealerSays(t *testing.T) {
 	}
 }
 
-// checkNothingIsLeft compares every two numbers, however far apart.
+// checkNothingIsLeft tries every two numbers, however far apart, and every three.
 func checkNothingIsLeft(t *testing.T, g *game) {
 	t.Helper()
 	r, clues := reasoner{size: g.size, showMap: &g.showMap}, []clue{{}}
 	r.reason(func(d deduction) bool {
-		for _, c := range d.mines {
-			r.prove(c)
-		}
+		r.prove(d.mines...)
 		return len(d.mines) > 0
 	})
 	for _, c := range cellsInReadingOrder(g.size) {
-		if isOpen(g.showMap[c.x][c.y]) {
+		if isOpen(g.showMap[c.x][c.y]) && r.clueAt(c.x, c.y).unknown > 0 {
 			clues = append(clues, r.clueAt(c.x, c.y))
 		}
 	}
+	unknown := r.unknownAwayFrom(nil)
 	for _, a := range clues {
 		for _, b := range clues {
-			if left := r.compare(nil, twoNumbers, a, b); left != nil {
-				t.Fatalf("hints end at %q, but %v and %v prove more", pictureOfGrid(&g.showMap, g.size), a.cell, b.cell)
+			if onlyA := r.appendUnshared(nil, a, b); len(onlyA) == a.needs-b.needs && len(r.appendUnshared(onlyA, b, a)) > 0 {
+				t.Fatalf("hints end at %q, but %v and %v prove more", pictureOfGrid(&g.showMap, g.size), a, b)
+			}
+			for _, c := range clues {
+				group, touched := []clue{a, b, c}, a.unknown+b.unknown+c.unknown
+				if a.needs+b.needs+c.needs == g.mines-len(r.proven) && touched < len(unknown) && touched+len(r.unknownAwayFrom(group)) == len(unknown) {
+					t.Fatalf("hints end at %q, but %v need all the mines", pictureOfGrid(&g.showMap, g.size), group)
+				}
 			}
 		}
+	}
+}
+
+// The player opens all that single numbers prove, marks nothing, and is stuck.
+func TestHintsTakeAShortWayToASafeCell(t *testing.T) {
+	var counts []int
+	for seed := uint32(0); len(counts) < 25; seed++ {
+		g := gameFromSeed(levels[2].size, glibc, seed)
+		g.play(move{openAction, 5, 5}, nil)
+		r := reasoner{size: g.size, showMap: &g.showMap}
+		r.reason(func(d deduction) bool {
+			if d.rule == oneNumber {
+				r.prove(d.mines...)
+				for _, c := range d.safe {
+					g.play(move{openAction, c.x, c.y}, nil)
+				}
+			}
+			return d.rule == oneNumber
+		})
+		h, found := findHint(&g.showMap, g.size)
+		for ; found && h.action == markAction; h, found = findHint(&g.showMap, g.size) {
+			g.play(h.move, nil)
+		}
+		if found && g.marks > 0 {
+			counts = append(counts, g.marks)
+		}
+	}
+	if slices.Sort(counts); counts[len(counts)/2] > 3 {
+		t.Errorf("safe cells came after %v marks, want a median of 3 or fewer", counts)
 	}
 }
 
@@ -540,7 +602,7 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 	for _, l := range append([]level{{"largest", size{ROWS, COLS, 90}}}, levels...) {
 		for _, lib := range libcs {
 			g, x, y := gameFromSeed(l.size, lib, random.Uint32()), 1+random.IntN(l.size.rows), 1+random.IntN(l.size.cols)
-			if !g.dealWithoutGuess(x, y, lib, random.Uint32) || g != gameFromSeed(l.size, lib, g.seed) {
+			if !g.dealWithoutGuess(x, y, lib, random.Uint32, mostNoGuessWork) || g != gameFromSeed(l.size, lib, g.seed) {
 				t.Fatalf("%s %s: no deal from (%d, %d), or seed %d does not replay it", l.name, lib, x, y, g.seed)
 			}
 			g.play(move{openAction, x, y}, nil)
@@ -551,20 +613,45 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 	}
 }
 
+// A crowded board takes more draws to lay, so the same work pays for fewer deals.
 func TestNoGuessGivesUp(t *testing.T) {
-	g, deals := gameFromSeed(size{1, 2, 1}, glibc, 2), 1 // as for dealSafely
-	if g.dealWithoutGuess(1, 1, glibc, func() uint32 { deals++; return 2 }) || deals != mostNoGuessDeals+1000 {
-		t.Errorf("dealWithoutGuess made %d deals, want it to give up after %d and settle after 1000 more", deals, mostNoGuessDeals)
+	dealsBeforeGivingUp := func(mines int) int {
+		g, deals := gameFromSeed(size{30, 30, mines}, glibc, 0), -1000 // dealSafely makes up to 1000 more
+		if g.dealWithoutGuess(15, 15, glibc, func() uint32 { deals++; return uint32(deals + 1000) }, 5_000_000) || g.mineMap[15][15] == '1' {
+			t.Errorf("with %d mines, seed %d: want it to give up, and still deal a safe first open", mines, g.seed)
+		}
+		return deals
+	}
+	if crowded, full := dealsBeforeGivingUp(650), dealsBeforeGivingUp(890); full < 100 || crowded < 2*full {
+		t.Errorf("it made %d deals of 650 mines and %d of 890, want over twice as many of the first", crowded, full)
 	}
 }
 
 // Two-digit cells, and numbers with some mines marked, make the longest reasons.
-func TestHintFitsTwoScreenLines(t *testing.T) {
-	c := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 5}
-	for kind := range 3 * 3 * 4 {
-		h := hint{move{markAction, 21, 21}, deduction{rule: rule(kind % 3), a: c, b: c, mines: make([]cell, kind/3%3)}, kind/9%2 == 1, kind/18 == 1}
-		if line := formatHint(h, 899); len(line) > 161 && !(h.wrongMark && len(h.mines) > 0) {
-			t.Errorf("%d characters: %s", len(line)-1, line)
+func TestHintFitsItsLimit(t *testing.T) {
+	c, two := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 5}, []cell{{21, 21}, {21, 22}}
+	for _, d := range []deduction{
+		{rule: oneNumber, a: c, mines: two},
+		{rule: oneNumber, b: c, safe: two},
+		{rule: twoNumbers, a: c, b: c, mines: two},
+		{rule: twoNumbers, a: c, b: c, safe: two},
+		{rule: twoNumbers, a: c, b: c, mines: two, safe: two},
+		{rule: totalOfMines, safe: two},
+		{rule: totalOfMines, group: []clue{c}, safe: two},
+		{rule: totalOfMines, group: []clue{c, c, {cell{20, 20}, 7, 6, 7}}, safe: two},
+	} {
+		for marks := range 20 {
+			h := hint{move: move{markAction, 21, 21}, deduction: d, wrongMark: d.safe != nil, uncounted: cellsInReadingOrder(size{1, marks, 0})}
+			line := formatHint(h, 899)
+			if len(line) > 240 || strings.Contains(line, "do not count") != (marks > 0) {
+				t.Errorf("with %d unproven marks, %d characters: %s", marks, len(line), line)
+			}
+			terminal := screen{typed: true}
+			terminal.printHint(line)
+			wrapped := string(terminal.reply)
+			if strings.ReplaceAll(wrapped, "\n", " ") != line+" " || regexp.MustCompile(`.{79}|\(\d+,\n`).MatchString(wrapped) {
+				t.Errorf("want the same words, in short lines that split no cell, but got\n%s", wrapped)
+			}
 		}
 	}
 }
@@ -577,11 +664,13 @@ var updateTranscriptsFlag = flag.Bool("update", false, "rewrite the want section
 const quickWinSeed = 9675
 
 // testSystem has no terminal, and the same fresh seeds and time on every run.
+// Its -noguess gives up early, to keep the tests quick.
 func testSystem(stdin io.Reader, stdout, stderr io.Writer) system {
 	return system{
 		stdin: stdin, stdout: stdout, stderr: stderr,
-		now:       func() time.Time { return time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC) },
-		freshSeed: seedsCountingFrom(quickWinSeed),
+		now:         func() time.Time { return time.Date(2030, 1, 2, 0, 0, 0, 0, time.UTC) },
+		freshSeed:   seedsCountingFrom(quickWinSeed),
+		noGuessWork: mostNoGuessWork / 100,
 	}
 }
 
@@ -1136,7 +1225,7 @@ func TestSamplesInReadme(t *testing.T) {
 	replaySamples(t, dir, "README.md", samples)
 
 	seed, err := parseSeed(strings.TrimSpace(readFileOrFail(t, filepath.Join(dir, "seed.txt"))))
-	if err != nil || !winsByReasoning(gameFromSeed(levels[0].size, glibc, seed), 5, 5) {
+	if end := playByReasoning(gameFromSeed(levels[0].size, glibc, seed), 5, 5); err != nil || !end.won() {
 		t.Errorf("seed.txt holds %d (%v), want a seed that needs no guess from (5, 5)", seed, err)
 	}
 

@@ -240,19 +240,6 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// escapeControls makes a stray CR, or any other control character, visible.
-func escapeControls(text string) string {
-	visible := ""
-	for _, r := range text {
-		if strconv.IsPrint(r) {
-			visible += string(r)
-		} else {
-			visible += strings.Trim(strconv.QuoteRune(r), "'")
-		}
-	}
-	return visible
-}
-
 // ---- Line ends. ----
 
 const (

@@ -137,7 +137,7 @@ func (s *session) playMoves(moves []move) {
 type round struct {
 	game     game
 	previous game          // as it was before the last line of moves, for undo
-	helped   bool          // undo or hint was used
+	helped   bool          // undo was used, or hint after the first open
 	rejected int           // refused lines
 	started  time.Time     // the time of the first open; zero until then
 	elapsed  time.Duration // from started until the clock was last read
@@ -149,7 +149,7 @@ func (s *session) begin(g game, greeting string) {
 	if s.countsForBestTime() {
 		s.best = s.sys.times.best(s.category())
 	}
-	s.screen.printTitle(g.size)
+	s.screen.printTitle(g.size, s.opts.noGuess)
 	s.screen.printUnlessQuiet(greeting)
 	s.screen.printGame(&s.game, s.formatClock())
 }
@@ -179,7 +179,7 @@ func (s *session) startTurn(first move) (calls *callLog, mayNeedGuess bool) {
 	s.readClock()
 	if first.action == openAction && s.started.IsZero() { // the first open
 		if s.opts.noGuess {
-			mayNeedGuess = !s.game.dealWithoutGuess(first.x, first.y, s.opts.libc, s.sys.freshSeed)
+			mayNeedGuess = !s.game.dealWithoutGuess(first.x, first.y, s.opts.libc, s.sys.freshSeed, s.sys.noGuessWork)
 		} else if !s.boardIsFixed() {
 			s.game.dealSafely(first.x, first.y, s.opts.libc, s.sys.freshSeed)
 		}
@@ -200,11 +200,15 @@ func (s *session) readClock() {
 }
 
 func (s *session) giveHint() {
+	if s.started.IsZero() && !s.boardIsFixed() { // this tells nothing about the mines, so it is free
+		s.screen.printHint(formatOpeningHint(&s.game))
+		return
+	}
 	s.helped = true
 	if h, found := findHint(&s.game.showMap, s.game.size); found {
-		s.screen.printAlways(formatHint(h, s.game.mines))
+		s.screen.printHint(formatHint(h, s.game.mines))
 	} else {
-		s.screen.printAlways(noHint)
+		s.screen.printHint(noHint)
 	}
 }
 
@@ -510,10 +514,11 @@ func defineFlags(opts *options) *flag.FlagSet {
 func parseFlags(args []string, showsColor bool) (options, error) {
 	opts := options{size: levels[0].size, libc: glibc, displayFlags: displayFlags{color: showsColor}}
 	flags := defineFlags(&opts)
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	if err := flags.Parse(args); err != nil {
+		if cause, name, found := strings.Cut(err.Error(), ": -"); found { // unquoted, a stray CR would not show
+			err = fmt.Errorf("%s: %q", cause, "-"+name)
+		}
 		return opts, err
-	} else if err != nil { // its message holds the bad flag, control characters and all
-		return opts, errors.New(escapeControls(err.Error()))
 	}
 	given := map[string]string{}
 	flags.Visit(func(f *flag.Flag) {
@@ -620,17 +625,19 @@ type system struct {
 	showsColor     bool // what -color auto means here
 	now            func() time.Time
 	freshSeed      func() uint32
+	noGuessWork    int // how long -noguess may try; see mostNoGuessWork
 	times          timesFile
 }
 
 func realSystem() system {
 	return system{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-		typed:      isTerminal(os.Stdin),
-		showsColor: isTerminal(os.Stdout) && allowsColor(runtime.GOOS),
-		now:        time.Now,
-		freshSeed:  rand.Uint32,
-		times:      findTimesFile(),
+		typed:       isTerminal(os.Stdin),
+		showsColor:  isTerminal(os.Stdout) && allowsColor(runtime.GOOS),
+		now:         time.Now,
+		freshSeed:   rand.Uint32,
+		noGuessWork: mostNoGuessWork,
+		times:       findTimesFile(),
 	}
 }
 

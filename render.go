@@ -97,8 +97,12 @@ func (sc *screen) send(out io.Writer) {
 	sc.reply = sc.reply[:0]
 }
 
-func (sc *screen) printTitle(s size) {
-	sc.printUnlessQuiet("Minesweeper: " + plural(s.rows, "row") + ", " + plural(s.cols, "column") + ", " + plural(s.mines, "mine") + ".\n")
+func (sc *screen) printTitle(s size, noGuess bool) {
+	title := fmt.Sprintf("Minesweeper: %s, %s, %s.", plural(s.rows, "row"), plural(s.cols, "column"), plural(s.mines, "mine"))
+	if noGuess {
+		title += " A no-guess game."
+	}
+	sc.printUnlessQuiet(title + "\n")
 }
 
 func plural(n int, noun string) string {
@@ -268,7 +272,7 @@ Choose a level with "new beginner", "new intermediate" or "new expert".
 const playAgainText = `Type "new" to play again, "undo" to take that move back, or "quit".
 `
 
-const guessNote = "note: too crowded for -noguess, so this board may need a guess\n"
+const guessNote = "note: -noguess gave up looking, so this board may need a guess\n"
 
 const helpText = `1 row col, open row col   open a cell; open every safe cell to win
 2 row col, mark row col   mark (or "flag") a cell, or take the mark off
@@ -282,96 +286,124 @@ new LEVEL                 beginner 9x9/10, intermediate 16x16/40,
 help, ?, quit, exit       short forms: o m f c u n h q (h is help)
 In play:     * hidden   ! marked   0 to 8 the mines round an open cell
 At the end:  X the mine you hit   @ a mine   ! a right mark   ? a wrong mark
-A game with undo or hint gives up its chance of a best time.
+An undo, or a hint after the first open, gives up your chance of a best time.
 Start with -clear to redraw in place, or with -noguess never to need luck.
 `
 
 // ---- Hints in words. ----
 
-const noHint = "hint: none found: no number, or pair of numbers, proves anything new.\n"
+const noHint = "hint: none found: the simple rules that hints use prove nothing new here."
 
-// formatHint returns one line of at most 160 characters.
-func formatHint(h hint, mines int) string {
-	reason := ""
-	switch {
-	case h.rule == allMinesProven:
-		reason = explainAllProven(mines)
-	case h.rule == oneNumber && len(h.mines) > 0:
-		reason = explainNeedsAll(h)
-	case h.rule == oneNumber:
-		reason = explainNeedsNone(h)
-	default:
-		reason = explainPair(h)
-	}
-	if h.wrongMark {
-		reason += ", so unmark this"
-	}
-	return fmt.Sprintf("hint: %s %d %d, because %s.\n", wordFor(h.action), h.x, h.y, reason)
-}
+const maxHintLength = 240
 
-func explainAllProven(mines int) string {
-	if mines == 0 {
-		return "this board has no mines"
-	}
-	return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere"
-}
-
-func explainNeedsAll(h hint) string {
-	if len(h.mines) == 1 {
-		return describeNeed(h.a, h.doubtful) + ", and this is its only hidden cell"
-	}
-	return fmt.Sprintf("%s, and has only %d hidden cells", describeNeed(h.a, h.doubtful), len(h.mines))
-}
-
-func explainNeedsNone(h hint) string {
-	where := "marked"
-	if h.wrongMark {
-		where = "proven and marked elsewhere"
-	}
-	switch h.b.number {
-	case 0:
-		return describeClue(h.b) + " touches no mine"
-	case 1:
-		return describeClue(h.b) + " already has its mine " + where
-	default:
-		return fmt.Sprintf("%s already has its %d mines %s", describeClue(h.b), h.b.number, where)
-	}
-}
-
-func explainPair(h hint) string {
-	if len(h.mines) == 0 {
-		reason := fmt.Sprintf("%s, and all its hidden cells touch %s. Then (%d, %d) has enough", describeNeed(h.a, h.doubtful), describeClue(h.b), h.b.x, h.b.y)
-		if !h.wrongMark {
-			reason += ", so this is safe"
+// printHint breaks a long line between words, if it is for a terminal.
+func (sc *screen) printHint(line string) {
+	const width = 78 // of 80 columns: the prompt may take two
+	for sc.typed && len(line) > width {
+		end := strings.LastIndex(line[:width+1], " ")
+		if strings.Count(line[:end], "(") > strings.Count(line[:end], ")") { // keep "(6, 7)" together
+			end = strings.LastIndex(line[:end], " ")
 		}
-		return reason
+		sc.printAlways(line[:end] + "\n")
+		line = line[end+1:]
 	}
-	rest := "The other can only be here"
-	if len(h.mines) > 1 {
-		rest = fmt.Sprintf("The other %d have only %[1]d places", len(h.mines))
-	}
-	return fmt.Sprintf("%s, but %s allows only %d%s in the shared cells. %s", describeNeed(h.a, h.doubtful), describeClue(h.b), h.b.needs, more(h.b), rest)
+	sc.printAlways(line + "\n")
 }
 
-// describeNeed does not say "needs" where marks that nothing proves would make
-// the player count otherwise.
-func describeNeed(c clue, doubtful bool) string {
-	if doubtful {
-		return describeClue(c) + " has " + plural(c.needs, "unproven mine")
+// formatOpeningHint offers the middle cell, before the first open of a random board.
+func formatOpeningHint(g *game) string {
+	x, y := (g.rows+1)/2, (g.cols+1)/2
+	if g.showMap[x][y] == '!' {
+		return fmt.Sprintf("hint: mark %d %d, because this takes the mark off. Then open it: the first open is always safe.", x, y)
 	}
-	return describeClue(c) + " needs " + plural(c.needs, strings.TrimSpace(more(c)+" mine"))
+	return fmt.Sprintf("hint: open %d %d, because the first open is always safe.", x, y)
 }
 
-// more is the word for a number that has some of its mines marked.
-func more(c clue) string {
+// formatHint lists the uncounted marks only if the line has room for them.
+func formatHint(h hint, mines int) string {
+	line := fmt.Sprintf("hint: %s %d %d, because ", wordFor(h.action), h.x, h.y)
+	if h.wrongMark {
+		line += "this takes a wrong mark off: "
+	}
+	switch h.rule {
+	case oneNumber:
+		line += explainOneNumber(h)
+	case twoNumbers:
+		line += explainTwoNumbers(h)
+	case totalOfMines:
+		line += explainTotal(h.group, mines)
+	}
+	if len(h.uncounted) == 0 {
+		return line
+	}
+	line += " Unproven marks do not count"
+	if longer := line + ", so read " + joinWithAnd(h.uncounted) + " as hidden."; len(longer) <= maxHintLength {
+		return longer
+	}
+	return line + "."
+}
+
+func explainOneNumber(h hint) string {
+	switch {
+	case len(h.mines) > 0:
+		return describeNeed(h.a) + ", and has only " + plural(len(h.mines), "hidden cell") + "."
+	case h.b.number == 0:
+		return fmt.Sprintf("%v touches no mine.", h.b)
+	case h.b.number == 1:
+		return fmt.Sprintf("%v already has its mine marked.", h.b)
+	}
+	return fmt.Sprintf("%v already has its %d mines marked.", h.b, h.b.number)
+}
+
+func explainTwoNumbers(h hint) string {
+	need, unshared := describeNeed(h.a), len(h.mines)
+	conclusion := fmt.Sprintf("%v all it needs, so this cell is safe.", h.b.cell)
+	switch {
+	case unshared == 0:
+		return fmt.Sprintf("%s, and all its hidden cells touch %v. That gives %s", need, h.b, conclusion)
+	case len(h.safe) > 0:
+		return fmt.Sprintf("%s, but has room for only %d away from %v. The rest give %s", need, unshared, h.b, conclusion)
+	}
+	return fmt.Sprintf("%s, but %v allows only %d in the hidden cells that they share. That leaves %s for its %s.",
+		need, h.b, h.b.needs, plural(unshared, "mine"), plural(unshared, "other hidden cell"))
+}
+
+func explainTotal(group []clue, mines int) string {
+	left := 0
+	for _, c := range group {
+		left += c.needs
+	}
+	switch {
+	case mines == 0:
+		return "this board has no mines."
+	case len(group) == 0:
+		return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere."
+	case len(group) == 1:
+		return describeNeed(group[0]) + ", which is all that the board has left, and it does not touch this cell."
+	}
+	return fmt.Sprintf("%s share no hidden cell, and together need the last %d mines. This cell touches none of them.", joinWithAnd(group), left)
+}
+
+func describeNeed(c clue) string {
 	if c.needs < c.number {
-		return " more"
+		return fmt.Sprintf("%v needs %s", c, plural(c.needs, "more mine"))
 	}
-	return ""
+	return fmt.Sprintf("%v needs %s", c, plural(c.needs, "mine"))
 }
 
-func describeClue(c clue) string {
-	return fmt.Sprintf("the %d at (%d, %d)", c.number, c.x, c.y)
+// fmt calls these two methods to print a cell or a clue with %v.
+func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
+func (c clue) String() string { return fmt.Sprintf("the %d at %v", c.number, c.cell) }
+
+// joinWithAnd writes one or more cells or clues as "A, B and C".
+func joinWithAnd[T cell | clue](items []T) string {
+	switch len(items) {
+	case 1:
+		return fmt.Sprint(items[0])
+	case 2:
+		return fmt.Sprintf("%v and %v", items[0], items[1])
+	}
+	return fmt.Sprintf("%v, %s", items[0], joinWithAnd(items[1:]))
 }
 
 // ---- What -dump and -answer print. ----
