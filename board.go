@@ -678,7 +678,7 @@ func playByReasoning(g game, x, y int) game {
 		for _, c := range d.safe {
 			g.play(move{openAction, c.x, c.y}, nil)
 		}
-		return true
+		return !g.over()
 	})
 	return g
 }

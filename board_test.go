@@ -571,8 +571,9 @@ func checkNothingIsLeft(t *testing.T, g *game) {
 // The player opens all that single numbers prove, marks nothing, and is stuck.
 func TestHintsTakeAShortWayToASafeCell(t *testing.T) {
 	var counts []int
-	for seed := uint32(0); len(counts) < 25; seed++ {
+	for seed := range uint32(500) {
 		g := gameFromSeed(levels[2].size, glibc, seed)
+		g.dealSafely(5, 5, glibc, seedsCountingFrom(1000*seed))
 		g.play(move{openAction, 5, 5}, nil)
 		r := reasoner{size: g.size, showMap: &g.showMap}
 		r.reason(func(d deduction) bool {
@@ -585,14 +586,15 @@ func TestHintsTakeAShortWayToASafeCell(t *testing.T) {
 			return d.rule == oneNumber
 		})
 		h, found := findHint(&g.showMap, g.size)
-		for ; found && h.action == markAction; h, found = findHint(&g.showMap, g.size) {
+		for found && h.action == markAction && !h.wrongMark {
 			g.play(h.move, nil)
+			h, found = findHint(&g.showMap, g.size)
 		}
 		if found && g.marks > 0 {
 			counts = append(counts, g.marks)
 		}
 	}
-	if slices.Sort(counts); counts[len(counts)/2] > 3 {
+	if slices.Sort(counts); len(counts) < 15 || counts[len(counts)/2] > 3 {
 		t.Errorf("safe cells came after %v marks, want a median of 3 or fewer", counts)
 	}
 }
