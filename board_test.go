@@ -619,7 +619,8 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 func TestNoGuessGivesUp(t *testing.T) {
 	dealsBeforeGivingUp := func(mines int) int {
 		g, deals := gameFromSeed(size{30, 30, mines}, glibc, 0), -1000 // dealSafely makes up to 1000 more
-		if g.dealWithoutGuess(15, 15, glibc, func() uint32 { deals++; return uint32(deals + 1000) }, 5_000_000) || g.mineMap[15][15] == '1' {
+		nextSeed := func() uint32 { deals++; return uint32(deals + 1000) }
+		if x, y := g.rows/2, g.cols/2; g.dealWithoutGuess(x, y, glibc, nextSeed, 5_000_000) || g.mineMap[x][y] == '1' {
 			t.Errorf("with %d mines, seed %d: want it to give up, and still deal a safe first open", mines, g.seed)
 		}
 		return deals
