@@ -300,7 +300,7 @@ func cellsInReadingOrder(s size) []cell {
 	return cells
 }
 
-// neighboursOnLargestBoard returns those of a cell on the largest board.
+// neighboursOnLargestBoard returns the cells round c, on a board of ROWS by COLS.
 func neighboursOnLargestBoard(c cell) []cell {
 	var cells []cell
 	for _, d := range cellsInReadingOrder(size{3, 3, 0}) {
@@ -445,7 +445,7 @@ func playRandomTestMoves(random *rand.Rand, g *game, act action, count int) []mo
 	return played
 }
 
-// playEveryHint plays them until none is left, and shows each to look first.
+// playEveryHint follows hints until none is left. It calls look before it plays each.
 func playEveryHint(t *testing.T, g *game, look func(hint)) {
 	t.Helper()
 	for played := 0; !g.over(); played++ {
@@ -618,12 +618,12 @@ func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 // A crowded board takes more draws to lay, so the same work pays for fewer deals.
 func TestNoGuessGivesUp(t *testing.T) {
 	dealsBeforeGivingUp := func(mines int) int {
-		g, deals := gameFromSeed(size{30, 30, mines}, glibc, 0), -1000 // dealSafely makes up to 1000 more
-		nextSeed := func() uint32 { deals++; return uint32(deals + 1000) }
+		g, deals := gameFromSeed(size{30, 30, mines}, glibc, 0), 0
+		nextSeed := func() uint32 { deals++; return uint32(deals) }
 		if x, y := g.rows/2, g.cols/2; g.dealWithoutGuess(x, y, glibc, nextSeed, 5_000_000) || g.mineMap[x][y] == '1' {
 			t.Errorf("with %d mines, seed %d: want it to give up, and still deal a safe first open", mines, g.seed)
 		}
-		return deals
+		return deals - 1000 // the last 1000 or so are dealSafely's
 	}
 	if crowded, full := dealsBeforeGivingUp(650), dealsBeforeGivingUp(890); full < 100 || crowded < 2*full {
 		t.Errorf("it made %d deals of 650 mines and %d of 890, want over twice as many of the first", crowded, full)
@@ -1981,6 +1981,13 @@ func startTeacherTest(t *testing.T) string {
 	return t.TempDir()
 }
 
+// startHandoutTest returns the folder of a new, blank handout.
+func startHandoutTest(t *testing.T) string {
+	dir := startTeacherTest(t)
+	wantVerdictLines(t, dir, "handout.sh lab")
+	return filepath.Join(dir, "lab")
+}
+
 // runTeacherScript runs a line such as "mark.sh a b" in dir, with any settings before it.
 func runTeacherScript(t *testing.T, dir, line string) (stdout, stderr string, err error) {
 	scripts, err := filepath.Abs(filepath.Join("testdata", "teacher"))
@@ -2115,9 +2122,7 @@ func TestStepsDoNotNeedTheProgramsName(t *testing.T) {
 
 func TestSlowRightAnswersPassInHandout(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	wantVerdictLines(t, dir, "handout.sh lab")
-	handout, helpers := filepath.Join(dir, "lab"), ""
+	handout, helpers := startHandoutTest(t), ""
 	if got, err := runInShell(t, handout, "go test -run Pitfall"); err != nil {
 		t.Errorf("a blank handout is blamed for a pitfall:\n%s", got)
 	}
@@ -2256,9 +2261,7 @@ func TestSlowMistakes(t *testing.T) {
 		{"printBoard", "x <= 9", "x < 9", "10 rows", noPitfall},
 	} {
 		t.Run(m.function, func(t *testing.T) {
-			dir := startTeacherTest(t)
-			wantVerdictLines(t, dir, "handout.sh lab")
-			handout := filepath.Join(dir, "lab")
+			handout := startHandoutTest(t)
 			writeStudentAnswers(t, handout, plantedMistake{m.function, m.right, m.wrong})
 			got := wantOneFailingStep(t, handout, ": "+m.function+" ", m.says, string(m.pitfall))
 			if m.pitfall == noPitfall && strings.Contains(got, "Pitfall") {
@@ -2271,9 +2274,7 @@ func TestSlowMistakes(t *testing.T) {
 // The two constants are all that it takes to change the capacity.
 func TestSlowOtherCapacities(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	wantVerdictLines(t, dir, "handout.sh lab")
-	handout := filepath.Join(dir, "lab")
+	handout := startHandoutTest(t)
 	writeStudentAnswers(t, handout)
 	writeFileOrFail(t, filepath.Join(handout, "board.go"), strings.NewReplacer("ROWS = 30", "ROWS = 9", "COLS = 30", "COLS = 99").Replace(readFileOrFail(t, "board.go")))
 	for script, want := range map[string]string{
