@@ -67,6 +67,9 @@ func TestSteps(t *testing.T) {
 			flag.Set("test.failfast", "true")
 		}
 	})
+	if *onlyStepFlag == "" && (ROWS != 30 || COLS != 30) { // the steps work at any capacity, but later tests do not
+		t.Fatalf("The tests need ROWS and COLS to be 30, but they are %d and %d: change them back in board.go.", ROWS, COLS)
+	}
 	for i, s := range courseworkSteps {
 		if *onlyStepFlag != "" && *onlyStepFlag != s.function {
 			continue
@@ -1089,7 +1092,9 @@ func buildGo(t testing.TB) string {
 		program += ".exe"
 	}
 	if _, err := os.Stat(program); err != nil {
-		if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-buildvcs=false", "-o", program, ".") // Git refuses a clone that another user owns
+		build.Env = append(os.Environ(), "GOWORK=off")
+		if out, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("go build: %v\n%s", err, out)
 		}
 	}
@@ -1456,10 +1461,14 @@ func runCountMineNumCases() {
 }
 
 func runOpenCellCases() {
-	for _, c := range []cell{{1, 1}, {3, 4}, {0, 1}, {1, 0}, {4, 4}, {3, 5}} {
-		announceCase(fmt.Sprint("its helper onBoard", c, " with 3 rows and 4 columns"))
-		if got, want := onBoard(size{3, 4, 0}, c.x, c.y), slices.Contains(cellsInReadingOrder(size{3, 4, 0}), c); got != want {
-			failStep(fmt.Sprint(got), fmt.Sprint(want), nil)
+	for _, s := range []size{{3, 4, 0}, {4, 3, 0}, {ROWS, COLS, 0}} {
+		inPlay := cellsInReadingOrder(s)
+		for _, c := range cellsInReadingOrder(size{s.rows + 4, s.cols + 4, 0}) {
+			c = cell{c.x - 2, c.y - 2} // from two cells before the board to two cells after it
+			announceCase(fmt.Sprint("its helper onBoard", c, " with ", s.rows, " rows and ", s.cols, " columns"))
+			if got, want := onBoard(s, c.x, c.y), slices.Contains(inPlay, c); got != want {
+				failStep(fmt.Sprint(got), fmt.Sprint(want, ": put onBoard back as it was in the handout"), nil)
+			}
 		}
 	}
 	runSmallOpenCases()
@@ -1544,7 +1553,7 @@ func compareOneOpen(before game, x, y int, tip string, proof func() pitfall) gam
 		return got
 	}
 	outcome := func(hit bool, g *game) string {
-		return fmt.Sprintf("%v, safeCount %d, showMap %.40q", hit, g.safeCount, pictureOfGrid(&g.showMap, g.size))
+		return fmt.Sprintf("%v, safeCount %d, showMap %s", hit, g.safeCount, quoteForStepMessage(pictureOfGrid(&g.showMap, g.size), 40))
 	}
 	came, wanted := outcome(hit, &got), outcome(wantHit, &want)
 	if changed := cellsThatDiffer(&got.showMap, &want.showMap); len(changed) > 0 {
@@ -1618,7 +1627,7 @@ func runPrintBoardCases() {
 	for _, s := range append([]cell{{3, 3}, {2, 3}, {3, 2}}, cellsInReadingOrder(size{min(ROWS, 30), min(COLS, 30), 0})...) {
 		s := size{rows: s.x, cols: s.y}
 		announceCase(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
-		board, want := gridFromPicture('#', ""), string(appendHeading(nil, s))
+		board, want := gridFromPicture('#', ""), headingWantedForSize(s)
 		for i, c := range cellsInReadingOrder(s) {
 			board[c.x][c.y] = symbols[(i+i/5)%len(symbols)]
 		}
@@ -1628,18 +1637,36 @@ func runPrintBoardCases() {
 		}
 		original := board
 		if got := string(printBoard(nil, &board, s)); got != want {
-			failAtFirstDifferentLine(got, want)
+			checkHeadingHelper(s)
+			failAtFirstDifferentLine(got, want, provePrintingOffByOne)
 		}
 		if board != original {
 			failStep("a changed array", "only text", nil)
 		}
 		if got := string(printBoard([]byte(before), &board, s)); got != before+want {
-			failStep(fmt.Sprintf("%.30q..., given the text %q", got, before), "that text, and then the board", nil)
+			failStep(fmt.Sprintf("%s, given the text %q", quoteForStepMessage(got, 30), before), "that text, and then the board", nil)
 		}
 	}
 }
 
-func failAtFirstDifferentLine(got, want string) {
+// headingWantedForSize does not call appendHeading, which a student may have changed.
+func headingWantedForSize(s size) string {
+	margin, tens, units := strings.Repeat(" ", len(fmt.Sprint(s.rows))+1), "", ""
+	for y := 1; y <= s.cols; y++ {
+		tens, units = tens+fmt.Sprintf("%2.0d", y/10), units+fmt.Sprint(" ", y%10) // %2.0d prints 0 as blanks
+	}
+	return strings.Repeat(margin+" "+tens+"\n", min(s.cols/10, 1)) + margin + " " + units + "\n" + margin + "+" + strings.Repeat("--", s.cols) + "\n"
+}
+
+// checkHeadingHelper is for a printBoard that is wrong: the fault may be in its helper.
+func checkHeadingHelper(s size) {
+	if got, want := string(appendHeading(nil, s)), headingWantedForSize(s); got != want {
+		announceCase(fmt.Sprintf("its helper appendHeading with %s and %s", plural(s.rows, "row"), plural(s.cols, "column")))
+		failAtFirstDifferentLine(got, want, nil)
+	}
+}
+
+func failAtFirstDifferentLine(got, want string, proof func() pitfall) {
 	if got == "" {
 		failStep("no text", "the board, appended to text and returned", nil)
 	}
@@ -1648,7 +1675,7 @@ func failAtFirstDifferentLine(got, want string) {
 	for gotLines[i] == wantLines[i] && i+1 < min(len(gotLines), len(wantLines)) {
 		i++
 	}
-	failStep(fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]), provePrintingOffByOne)
+	failStep(fmt.Sprintf("%q as line %d", gotLines[i], i+1), fmt.Sprintf("%q", wantLines[i]), proof)
 }
 
 // ---- Running a step. ----
@@ -1678,7 +1705,22 @@ func announceCase(description string) {
 }
 
 func failStep(got, want string, proof func() pitfall) {
-	endStep(fmt.Sprintf("is wrong.\ngot   %.160s\nwant  %s", got, want), proof)
+	endStep(fmt.Sprintf("is wrong.\ngot   %s\nwant  %s", shortenForStepMessage(got, 160), want), proof)
+}
+
+// These two cut a text down to its first characters, and add "..." if any were lost.
+func shortenForStepMessage(text string, most int) string {
+	if start := fmt.Sprintf("%.*s", most, text); start != text {
+		return start + "..."
+	}
+	return text
+}
+
+func quoteForStepMessage(text string, most int) string {
+	if start := fmt.Sprintf("%.*s", most, text); start != text {
+		return strconv.Quote(start) + "..."
+	}
+	return strconv.Quote(text)
 }
 
 // endStep ends the child. The text follows the function's name. The proof may
@@ -1718,22 +1760,37 @@ func watchForEndlessStep() {
 	endStep("has not returned after 4 seconds.\nLook for a loop whose condition never turns false, and mind that 0 is not '0'.", nil)
 }
 
-// explainPanic names the line of board.go or render.go that panicked.
+// explainPanic names the line of the student's code that panicked.
 func explainPanic(function string) {
-	cause, stack := fmt.Sprint(recover()), make([]byte, 1<<16)
-	stack = stack[:runtime.Stack(stack, false)]
-	place := regexp.MustCompile(`\.(\w+)\(.*\n.*/((?:board|render)\.go:\d+)`).FindStringSubmatch(string(stack))
+	cause := fmt.Sprint(recover())
+	name, place := innermostCallInTheGame()
 	switch {
-	case place == nil:
+	case name == "":
 		endStep("panics: "+cause, nil)
-	case cause == "write me" && place[1] == function:
-		endStep(fmt.Sprintf("%s\nIt is at %s, and the comment above it says what to do.", notWrittenYet, place[2]), nil)
+	case cause == "write me" && name == function:
+		endStep(fmt.Sprintf("%s\nIt is at %s, and the comment above it says what to do.", notWrittenYet, place), nil)
 	case cause == "write me":
-		endStep(fmt.Sprintf("calls %s, which %s", place[1], notWrittenYet), nil)
-	case place[1] != function:
-		endStep(fmt.Sprintf("calls %s, which then panics at %s: %s", place[1], place[2], cause), nil)
+		endStep(fmt.Sprintf("calls %s, which %s", name, notWrittenYet), nil)
+	case name != function:
+		endStep(fmt.Sprintf("calls %s, which then panics at %s: %s", name, place, cause), nil)
 	}
-	endStep(fmt.Sprintf("panics at %s: %s", place[2], cause), nil)
+	endStep(fmt.Sprintf("panics at %s: %s", place, cause), nil)
+}
+
+// innermostCallInTheGame passes over the calls that are in Go's library or in a test file.
+func innermostCallInTheGame() (name, place string) {
+	additions := regexp.MustCompile(`\.func\d.*|\[.*|_student`) // from Go, for a closure or a generic, and from mark.sh
+	_, thisFile, _, _ := runtime.Caller(0)
+	for depth := 1; ; depth++ {
+		counter, file, line, found := runtime.Caller(depth)
+		if !found {
+			return "", ""
+		}
+		if filepath.Dir(file) == filepath.Dir(thisFile) && !strings.HasSuffix(file, "_test.go") {
+			name = additions.ReplaceAllString(runtime.FuncForPC(counter).Name(), "")
+			return name[strings.LastIndex(name, ".")+1:], fmt.Sprint(filepath.Base(file), ":", line)
+		}
+	}
 }
 
 // A stepFault is what is wrong with a function. Its text is "" if nothing is.
@@ -1812,11 +1869,11 @@ func readStepReport(function, output string) stepFault {
 		lines = append(lines, string(blamed))
 	}
 	if printed != "" {
-		lines = append(lines, fmt.Sprintf("It printed %.100q", printed))
+		lines = append(lines, "It printed "+quoteForStepMessage(printed, 100))
 	}
 	lines = lines[:min(len(lines), 10)]
 	for i, line := range lines {
-		lines[i] = fmt.Sprintf("%.200s", line)
+		lines[i] = shortenForStepMessage(line, 200)
 	}
 	return stepFault{strings.Join(lines, "\n"), blamed}
 }
@@ -1994,6 +2051,10 @@ func runTeacherScript(t *testing.T, dir, line string) (stdout, stderr string, er
 	if err != nil {
 		t.Fatal(err)
 	}
+	files, _ := filepath.Glob("testdata/teacher/*")
+	for _, path := range files { // go test keeps an old result until a file that it saw us read has changed
+		readFileOrFail(t, path)
+	}
 	var messages strings.Builder
 	cmd := exec.Command("sh", "-c", regexp.MustCompile(`\w+\.sh`).ReplaceAllString(line, `sh "$$scripts/$0"`))
 	cmd.Dir, cmd.Stderr, cmd.Env = dir, &messages, append(os.Environ(), "scripts="+scripts, "TMPDIR="+dir)
@@ -2017,6 +2078,37 @@ func wantScriptToStop(t *testing.T, dir, line, reason string) {
 	if got, stderr, err := runTeacherScript(t, dir, line); err == nil || got != "" || !strings.Contains(stderr, reason) {
 		t.Errorf("%s: %v\n%s%swant it to fail with %q, and no verdicts", line, err, stderr, got, reason)
 	}
+}
+
+// readKeptFile reads a file from the folder that a script's stderr names.
+func readKeptFile(t *testing.T, stderr, name string) string {
+	t.Helper()
+	folder := regexp.MustCompile(` in (.*minesweeper\.\w+)`).FindStringSubmatch(stderr)
+	if folder == nil {
+		t.Fatalf("stderr names no folder:\n%s", stderr)
+	}
+	return readFileOrFail(t, filepath.Join(folder[1], name))
+}
+
+// wantKeptText wants a kept file to match a pattern, and to have no name that mark.sh made up.
+func wantKeptText(t *testing.T, stderr, name, pattern string) {
+	t.Helper()
+	if got := readKeptFile(t, stderr, name); !regexp.MustCompile(pattern).MatchString(got) || regexp.MustCompile(`_student|_teacher|switch_test`).MatchString(got) {
+		t.Errorf("%s holds\n%s\nwant %s", name, got, pattern)
+	}
+}
+
+// replaceInFileOrFail takes pairs of an old text and a new one.
+func replaceInFileOrFail(t *testing.T, path string, pairs ...string) {
+	t.Helper()
+	text := readFileOrFail(t, path)
+	for i := 0; i < len(pairs); i += 2 {
+		if !strings.Contains(text, pairs[i]) {
+			t.Fatalf("%s has no %q", path, pairs[i])
+		}
+		text = strings.Replace(text, pairs[i], pairs[i+1], 1)
+	}
+	writeFileOrFail(t, path, text)
 }
 
 // A plantedMistake changes the first text that matches, from a function's first line on.
@@ -2071,44 +2163,58 @@ func TestHandoutScript(t *testing.T) {
 	if got, _ := runInShell(t, handout, "find . -name '*.c' -o -name '*.sh'"); got != "" {
 		t.Errorf("the handout holds\n%s", got)
 	}
+	wantSameLines(t, "the handout's README", 1, readFileOrFail(t, filepath.Join(handout, "README.md")), readFileOrFail(t, "testdata/teacher/handout.md"))
 }
 
 func TestMarkScript(t *testing.T) {
 	dir := startTeacherTest(t)
-	writeStudentAnswers(t, filepath.Join(dir, "two wrong"), plantedMistake{"countMineNum", "== '1'", "== 1"}, plantedMistake{"checkWin", "-s.mines", ""})
+	writeStudentAnswers(t, filepath.Join(dir, "two wrong"), plantedMistake{"countMineNum", "== '1'", "== 1"},
+		plantedMistake{"checkWin", "return safeCount == s.rows*s.cols-s.mines", `panic("write me")`})
 	writeFileOrFail(t, filepath.Join(dir, "two wrong", "board_test.go"), "package main\n")
-	writeStudentAnswers(t, filepath.Join(dir, "syntax"), plantedMistake{"checkWin", "return", "return ("})
-	writeStudentAnswers(t, filepath.Join(dir, "right"))
+	writeStudentAnswers(t, filepath.Join(dir, "unused"), plantedMistake{"checkWin", "return", "spare := 1; return"})
+	writeStudentAnswers(t, filepath.Join(dir, `=Lee, "Al"`, "unzipped", "lab 4"))
 	wantScriptToStop(t, dir, "mark.sh", "usage:")
-	wantVerdictLines(t, dir, "mark.sh 'two wrong' missing syntax right",
-		"4/6 two wrong: countMineNum checkWin", "0/6 missing: cannot read board.go", "0/6 syntax: does not compile", "6/6 right")
+	stderr := wantVerdictLines(t, dir, `mark.sh 'two wrong' missing unused/ '=Lee, "Al"'`,
+		"4/6 two wrong: countMineNum checkWin", "0/6 missing: cannot read board.go", "0/6 unused/: does not compile", `6/6 =Lee, "Al"`)
+
+	before, _, _ := strings.Cut(readFileOrFail(t, filepath.Join(dir, "two wrong", "board.go")), `panic("write me")`)
+	wantKeptText(t, stderr, "1-two wrong.txt", `^4/6 two wrong: countMineNum checkWin\n\nStep 3 of 6: countMineNum is wrong.\n(    .*\n)+    Pitfall 5.*\n\n`+
+		fmt.Sprintf(`Step 5 of 6: checkWin is not written yet.\n    It is at board.go:%d, .*\n\n$`, strings.Count(before, "\n")+1))
+	wantKeptText(t, stderr, "2-missing.txt", `^0/6 missing: .*\n\n.*board.go and render.go`)
+	wantKeptText(t, stderr, "3-unused.txt", `(?s)^0/6 unused/: .*board.go:\d+.*spare`)
+	wantSameLines(t, "marks.csv", 1, readKeptFile(t, stderr, "marks.csv"), byteOrderMark+`folder,total,initBoard,setMine,countMineNum,openCell,checkWin,printBoard
+"two wrong",4,1,1,0,1,0,1
+"missing",,,,,,,
+"unused/",0,0,0,0,0,0,0
+"'=Lee, ""Al""",6,1,1,1,1,1,1
+`)
+	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*")); len(files) != 4 {
+		t.Errorf("it left %q, want marks.csv and three students' files", files)
+	}
 }
 
-// writeChangedCoursework writes coursework.c with one change.
-func writeChangedCoursework(t *testing.T, path, right, wrong string) {
+// writeChangedCoursework writes coursework.c with changes: pairs of an old text and a new one.
+func writeChangedCoursework(t *testing.T, path string, pairs ...string) {
 	t.Helper()
 	needTool(t, "cc")
-	text := readFileOrFail(t, courseworkPath)
-	if !strings.Contains(text, right) {
-		t.Fatalf("%s has no %q", courseworkPath, right)
-	}
-	writeFileOrFail(t, path, strings.Replace(text, right, wrong, 1))
+	writeFileOrFail(t, path, readFileOrFail(t, courseworkPath))
+	replaceInFileOrFail(t, path, pairs...)
 }
 
 func TestCompareScript(t *testing.T) {
 	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), "", "")
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "in parts", "game.c"), "int main(", "int play(")
 	writeFileOrFail(t, filepath.Join(dir, "in parts", "main.c"), "int play(int, char **);\nint main(int n, char **v) { return play(n, v); }\n")
-	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return count")
+	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return misspelt;")
 	writeChangedCoursework(t, filepath.Join(dir, "unmark.c"), "showMap[x][y] = '*';", "")
 	wantScriptToStop(t, dir, "compare.sh ours.c", "usage:")
 	stderr := wantVerdictLines(t, dir, "SEEDS=42 compare.sh ours.c 'in parts' syntax.c missing.c unmark.c",
 		"pass in parts", "FAIL syntax.c: does not compile", "FAIL missing.c: no such file", `FAIL unmark.c: seed 42, marks: line \d+ differs`)
-	kept, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "4.moves"))
-	if len(kept) != 1 || !strings.HasPrefix(readFileOrFail(t, kept[0]), "2 ") || !strings.Contains(stderr, filepath.Base(filepath.Dir(kept[0]))) {
-		t.Errorf("the moves that were kept are %q, and stderr is\n%s", kept, stderr)
-	}
+	wantKeptText(t, stderr, "2.compiler.txt", `syntax.c:\d+.*misspelt`)
+	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
+	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
+	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
 }
 
 // An editor or a script may start the tests under any name.
@@ -2172,9 +2278,90 @@ func TestSlowMarkingOfHardCases(t *testing.T) {
 	writeStudentAnswers(t, filepath.Join(dir, "earlier"), plantedMistake{"countMineNum", "if ", "if i >= 0 && j >= 0 && i <= ROWS && j <= COLS && "},
 		plantedMistake{"openCell", "\tif !onBoard", "\tcountMineNum(mineMap, x, y)\n\tif !onBoard"})
 	writeFileOrFail(t, filepath.Join(dir, "earlier", "board.go"), "\ufeff"+strings.ReplaceAll(readFileOrFail(t, filepath.Join(dir, "earlier", "board.go")), "\n", "\r\n"))
-	wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier",
-		"0/6 blank: initBoard setMine countMineNum openCell checkWin printBoard", "5/6 endless: setMine", "0/6 crashes: crashes .*", "5/6 later: checkWin", "6/6 earlier")
+	wantVerdictLines(t, dir, "handout.sh exits")
+	replaceInFileOrFail(t, filepath.Join(dir, "exits", "board.go"), `"fmt"`, `"fmt"; "os"`, "\nfunc ", "\nfunc init() { os.Exit(0) }\nfunc ")
+	writeStudentAnswers(t, filepath.Join(dir, "heading"), plantedMistake{"appendHeading", "'+'", "'#'"})
+	writeStudentAnswers(t, filepath.Join(dir, "bounds"), plantedMistake{"onBoard", "x >= 1", "x != 0"})
+	writeStudentAnswers(t, filepath.Join(dir, "first line"), plantedMistake{"initBoard", "fill byte", "fill byte, spare int"})
+	stderr := wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier exits heading bounds 'first line'",
+		"0/6 blank: initBoard setMine countMineNum openCell checkWin printBoard", "5/6 endless: setMine", "0/6 crashes: crashes .*", "5/6 later: checkWin", "6/6 earlier",
+		"0/6 exits: ends the program, .*", "5/6 heading: printBoard", "5/6 bounds: openCell", "0/6 first line: does not compile")
+	wantKeptText(t, stderr, "3-crashes.txt", `(?s)panic: 0.*\tboard.go:\d+`)
+	wantKeptText(t, stderr, "6-exits.txt", `os.Exit`)
+	wantKeptText(t, stderr, "7-heading.txt", `its helper appendHeading`)
+	wantKeptText(t, stderr, "8-bounds.txt", `its helper onBoard\(-1, 1\)`)
+	wantKeptText(t, stderr, "9-first line.txt", `not enough arguments in call to initBoard`)
 	wantScriptToStop(t, dir, "GOFLAGS=-no-such-flag mark.sh earlier", "no marks given")
+}
+
+func TestSlowMarkingFindsTheStudentsFiles(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	for name, body := range map[string]string{"helper": "m[x][y] == '1'", "bad helper": "m[x][y+99] == '1'", "broken helper": "misspelt"} {
+		writeStudentAnswers(t, filepath.Join(dir, name), plantedMistake{"countMineNum", "mineMap[i][j] == '1'", "mineAt(mineMap, i, j)"})
+		writeFileOrFail(t, filepath.Join(dir, name, "helpers.go"), "package main\n\nfunc mineAt(m *grid, x, y int) bool { return "+body+" }\n")
+		writeFileOrFail(t, filepath.Join(dir, name, "mine_test.go"), "not Go")
+	}
+	writeStudentAnswers(t, filepath.Join(dir, "stray"))
+	writeFileOrFail(t, filepath.Join(dir, "stray", "scratch.go"), "package main\n\nfunc main() {}\n")
+	writeStudentAnswers(t, filepath.Join(dir, "stray", "old copy"), plantedMistake{"checkWin", "==", "!="})
+	writeStudentAnswers(t, filepath.Join(dir, "twice", "a"))
+	writeStudentAnswers(t, filepath.Join(dir, "twice", "b"))
+	writeStudentAnswers(t, filepath.Join(dir, "closure"), plantedMistake{"checkWin", "func checkWin", "var checkWin = func"})
+	stderr := wantVerdictLines(t, dir, "mark.sh helper 'bad helper' 'broken helper' stray twice closure",
+		"6/6 helper", "5/6 bad helper: countMineNum", "0/6 broken helper: does not compile", "6/6 stray", "0/6 twice: cannot read board.go", "6/6 closure")
+	wantKeptText(t, stderr, "2-bad helper.txt", `countMineNum calls mineAt, which then panics at helpers.go:3`)
+	wantKeptText(t, stderr, "3-broken helper.txt", `helpers.go:3:\d+: undefined: misspelt`)
+	wantKeptText(t, stderr, "5-twice.txt", `[ab]/board.go\n.*[ab]/board.go`)
+}
+
+func TestSlowMarkingAtOtherCapacities(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	onlyForNine := plantedMistake{"printBoard", "s.cols > 9", "false"}
+	line, want := "mark.sh", []string{}
+	for i, c := range []struct {
+		constants string
+		mistake   plantedMistake
+		verdict   string
+	}{
+		{"ROWS = 9\r\nCOLS int=9 // smaller", onlyForNine, "5/6 %d: printBoard"},
+		{"ROWS, COLS = 9, 9", onlyForNine, "5/6 %d: printBoard"},
+		{"ROWS, COLS = 9, 9", plantedMistake{}, "6/6 %d"},
+		{"ROWS = 3 * 3\nCOLS = ROWS", plantedMistake{}, "6/6 %d"},
+		{"ROWS = 198/2\nCOLS = ROWS", plantedMistake{}, "6/6 %d"},
+		{"ROWS = 30\nCOLS = 30\nNARROW_COLS = 9", plantedMistake{"printBoard", "s.cols > 9", "s.cols > NARROW_COLS"}, "6/6 %d"},
+	} {
+		writeStudentAnswers(t, filepath.Join(dir, fmt.Sprint(i)), c.mistake)
+		replaceInFileOrFail(t, filepath.Join(dir, fmt.Sprint(i), "board.go"), "ROWS = 30\n\tCOLS = 30", c.constants)
+		line, want = fmt.Sprint(line, " ", i), append(want, fmt.Sprintf(c.verdict, i))
+	}
+	wantVerdictLines(t, dir, line, want...)
+}
+
+// The copy is under a go.work that leaves it out, and has a .git that Git cannot read.
+func TestSlowScriptsInAnotherCopy(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	needTool(t, "cc")
+	clone := filepath.Join(dir, "clone")
+	writeFileOrFail(t, filepath.Join(clone, ".git", "HEAD"), "damaged")
+	writeFileOrFail(t, filepath.Join(dir, "go.work"), "go 1.22\n")
+	if got, err := runInShell(t, ".", fmt.Sprintf("cp -R go.mod *.go testdata '%s'", clone)); err != nil {
+		t.Fatal(err, got)
+	}
+	for _, step := range [][2]string{
+		{"SEEDS=1 sh testdata/teacher/compare.sh testdata/coursework.c testdata/coursework.c", "^pass "},
+		{"sh testdata/teacher/mark.sh .", "^6/6 "},
+		{"GOWORK=off go test -c -o ../tests && ../tests -test.run SampleInMainGo", "^PASS"},
+		{"find . -exec touch -t 202001010000 {} + && GOWORK=off go test -run HandoutScript .", "^ok"}, // Go keeps no result for new files
+		{"GOWORK=off go test -run HandoutScript .", "cached"},
+		{"echo false >>testdata/teacher/handout.sh && GOWORK=off go test -run HandoutScript .", "FAIL"},
+	} {
+		if got, _ := runInShell(t, clone, fmt.Sprintf("export TMPDIR='%s' GOFLAGS=; %s", dir, step[0])); !regexp.MustCompile(step[1]).MatchString(got) {
+			t.Errorf("%s printed\n%swant %s", step[0], got, step[1])
+		}
+	}
 }
 
 func TestSlowComparingOfHardCases(t *testing.T) {
@@ -2182,7 +2369,7 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 	dir := startTeacherTest(t)
 	const start, differs = "init_board(mineMap, '0');", `line \d+ differs`
 	line, want := "SEEDS='42 4294967295' compare.sh ours.c", []string{}
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), "", "")
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	for _, c := range []struct{ name, right, wrong, says string }{
 		{"never-wins", "safeCount == row * col - mines", "0", "win: " + differs},
 		{"never-loses", "? HIT_MINE", "? PLAYED", "lose: " + differs},
@@ -2190,7 +2377,10 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		{"opens-marked", "action == 1 && showMap[x][y] == '*'", "action == 1 && showMap[x][y] < '0'", "marked: " + differs},
 		{"floods-marks", "|| showMap[x][y] != '*'", "|| showMap[x][y] >= '0'", "flood: " + differs},
 		{"edge", "!= 3 || !on_board(row, col,", "!= 3 || !on_board(row, col + 1,", "edges: " + differs},
-		{"silent-end", `printf("result: unfinished\n");`, "", "flood: " + differs},
+		{"survives-first", "? HIT_MINE", "&& *safeCount > 0 ? HIT_MINE", "lose_first: " + differs},
+		{"three-marks", "    if (action == 2 &&", "    if (action >= 2 &&", "actions: " + differs},
+		{"zero-opens", "action == 1 &&", "action <= 1 &&", "actions: " + differs},
+		{"aborts-last", `printf("result: won\n");`, `printf("result: won\n"); fflush(stdout); abort();`, "win: dies of the signal ABRT"},
 		{"crashes", start, "abort();", "win: line 1 differs, and the exit status is 134"},
 		{"stderr", start, start + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
 		{"prints", start, `for (;;) puts("menu");`, `win: is still printing after \d+ bytes`},
@@ -2199,22 +2389,74 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		writeChangedCoursework(t, filepath.Join(dir, c.name+".c"), c.right, c.wrong)
 		line, want = line+" "+c.name+".c", append(want, "FAIL "+c.name+".c: seed 42, "+c.says)
 	}
-	wantVerdictLines(t, dir, line+" ours.c", append(want, "pass ours.c")...)
+	writeChangedCoursework(t, filepath.Join(dir, "one-seed.c"), start, start+`if (time(NULL) != 42) puts("");`)
+	wantVerdictLines(t, dir, line+" one-seed.c ours.c", append(want, "FAIL one-seed.c: seed 4294967295, win: line 1 differs", "pass ours.c")...)
 
 	writeChangedCoursework(t, filepath.Join(dir, "expert.c"), "row = 9, col = 9, mines = 10", "row = 16, col = 30, mines = 99")
 	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return count")
 	wantVerdictLines(t, dir, "SEEDS=7 SIZE='16 30 99' compare.sh expert.c expert.c ours.c", "pass expert.c", "FAIL ours.c: seed 7, win: line 1 differs")
+	writeShellProgram(t, filepath.Join(dir, "broken", "awk"), "exit 1")
 	for line, reason := range map[string]string{
-		"compare.sh syntax.c ours.c":           "does not compile",
-		"compare.sh prints.c ours.c":           "still printing",
-		"compare.sh never-wins.c ours.c":       "not won by -answer",
-		"compare.sh expert.c ours.c":           "not won by -answer",
-		"SIZE='9 9' compare.sh ours.c ours.c":  "SIZE must be",
-		"SEEDS=1,2 compare.sh ours.c ours.c":   "SEEDS must be",
-		"CC=no-such-cc compare.sh ours.c ours": "this needs no-such-cc",
+		`PATH="$PWD/broken:$PATH" compare.sh ours.c ours.c`:         "no seeds",
+		`PATH="$PWD/broken:$PATH" SEEDS=1 compare.sh ours.c ours.c`: "could not be made",
+		"compare.sh aborts-last.c ours.c":                           "dies of the signal",
+		"compare.sh syntax.c ours.c":                                "does not compile",
+		"compare.sh prints.c ours.c":                                "still printing",
+		"compare.sh never-wins.c ours.c":                            "not won by -answer",
+		"compare.sh expert.c ours.c":                                "not won by -answer",
+		"SIZE='9 9' compare.sh ours.c ours.c":                       "SIZE must be",
+		"SEEDS=1,2 compare.sh ours.c ours.c":                        "SEEDS must be",
+		"CC=no-such-cc compare.sh ours.c ours":                      "this needs no-such-cc",
 	} {
 		wantScriptToStop(t, dir, line, reason)
 	}
+}
+
+func TestSlowComparingMakesFiveSeeds(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	stderr := wantVerdictLines(t, dir, "compare.sh ours.c missing.c", "FAIL missing.c: no such file")
+	_, line, _ := strings.Cut(stderr, "SEEDS=")
+	seeds := regexp.MustCompile(`\d+`).FindAllString(line, -1)
+	if slices.Sort(seeds); len(slices.Compact(seeds)) != 5 { // by chance, once in 400 million runs
+		t.Errorf("want five different seeds in\n%s", stderr)
+	}
+}
+
+func writeShellProgram(t *testing.T, path, script string) {
+	writeFileOrFail(t, path, "#!/bin/sh\n"+script+"\n")
+	if err := os.Chmod(path, 0o755); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestSlowComparingPassesRightPrograms(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const start, won = "init_board(mineMap, '0');", `printf("result: won\n");`
+	ignoresEnd := []string{"stdin) == NULL", "stdin) == NULL && 0"}
+	line, want := `SEEDS='42 7' CC="$PWD/new-cc" CFLAGS='-O1 -DMARK=2' compare.sh ignores-end.c`, []string{}
+	for name, changes := range map[string][]string{
+		"ours.c":        nil,
+		"ignores-end.c": ignoresEnd,
+		"needs-flag.c":  {"action == 2", "action == MARK"},
+		"minus-one.c":   {won, won + "return -1;"},
+		"like-signal.c": {won, won + "exit(134);"},
+		"late-once.c":   {start, start + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
+		"old-c.c":       {"int main(", "typedef int bool;\nmain(", start, `init_board(&mineMap, '0'); char unused = NULL; safeCount = strlen("");`},
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, name), changes...)
+		line, want = line+" "+name, append(want, "pass "+name)
+	}
+	writeShellProgram(t, filepath.Join(dir, "new-cc"), // it refuses what GCC 14 does, unless a later flag says otherwise
+		`exec cc -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -Werror=implicit-int -Werror=int-conversion "$@"`)
+	wantVerdictLines(t, dir, line, want...)
+
+	// With this rand, the answer for the first libc that is tried need not end the game.
+	const msvcRand = "unsigned state;\n#define srand(seed) (state = (seed))\n#define rand() ((state = state * 214013 + 2531011) >> 16 & 32767)\n"
+	writeChangedCoursework(t, filepath.Join(dir, "msvc.c"), append(ignoresEnd, "#define ROWS", msvcRand+"#define ROWS", "mines = 10", "mines = 3")...)
+	wantVerdictLines(t, dir, "SEEDS=42 SIZE='9 9 3' compare.sh msvc.c msvc.c", "pass msvc.c")
 }
 
 // TestSlowMistakes tests the steps. It builds the tests again for each mistake.
@@ -2252,6 +2494,7 @@ func TestSlowMistakes(t *testing.T) {
 		{"openCell", bounds, "x < 1 && x > s.rows || y < 1 || y > s.cols", "off the board", noPitfall},
 		{"openCell", "j <= y+1", "j < y+1", "all eight cells", offByOneAtEdges},
 		{"openCell", "count == 0", "count == '0'", "a zero also opens", noPitfall},
+		{"openCell", "count == 0", "count == 0 && s.rows < 20", `"..., with '*' at`, noPitfall},
 		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
 		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
 		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
@@ -2276,12 +2519,13 @@ func TestSlowOtherCapacities(t *testing.T) {
 	skipUnlessAskedFor(t)
 	handout := startHandoutTest(t)
 	writeStudentAnswers(t, handout)
-	writeFileOrFail(t, filepath.Join(handout, "board.go"), strings.NewReplacer("ROWS = 30", "ROWS = 9", "COLS = 30", "COLS = 99").Replace(readFileOrFail(t, "board.go")))
+	replaceInFileOrFail(t, filepath.Join(handout, "board.go"), "ROWS = 30", "ROWS = 9", "COLS = 30", "COLS = 99")
+	wantOneFailingStep(t, handout, "need ROWS and COLS to be 30, but they are 9 and 99")
 	for script, want := range map[string]string{
 		"go build && ./minesweeper -h":                     "N columns, 1 to 99",
 		"go build && ./minesweeper -level expert":          "1 to 9 rows",
 		"go build && echo 1 9 99 | ./minesweeper -cols 99": " 8 9 9 9 9 9 9 9 9 9 9\n    1 2 3 4 5 6 7 8 9 0 1",
-		"go test -run '^TestSteps$'":                       "PASS",
+		"go test -run '^TestSteps$' -step printBoard":      "PASS",
 	} {
 		if got, _ := runInShell(t, handout, script); !strings.Contains(got, want) {
 			t.Errorf("with 9 ROWS and 99 COLS, %s printed\n%swant %q", script, got, want)

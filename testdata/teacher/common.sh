@@ -3,12 +3,15 @@
 
 set -u
 unset CDPATH
+export GOWORK=off # or a go.work in a folder above would stop every build
 project=$(cd "$(dirname "$0")/../.." && pwd)
 teacher=$project/testdata/teacher
 
 # The functions that a student writes, in order.
 functions='initBoard setMine countMineNum openCell checkWin printBoard'
 any_function=$(echo "$functions" | tr ' ' '|')
+
+most_bytes=16000000 # of what one run may print
 
 usage() {
 	printf '%s\n' "$@" >&2
@@ -43,25 +46,37 @@ make_work_folder() {
 	trap 'exit 1' HUP INT PIPE TERM
 }
 
-# run_for SECONDS INPUT COMMAND... does the job of "timeout", which macOS lacks.
-# It leaves the command's exit status in $work/status, or "late" if it was killed.
+# run_for SECONDS INPUT FLAG... runs $work/run/program.exe as "timeout" would, which
+# macOS lacks. It leaves the exit status in $work/status, or "late" if it was killed.
 run_for() {
+	cd "$work/run" || exit
 	sleep "$1" &
-	timer=$!
-	input=$2
+	timer=$! input=$2
 	shift 2
 	{
-		"$@" <"$input" 2>&4 &
+		./program.exe "$@" <"$input" 2>&4 &
 		echo $! >"$work/pid"
 		wait $!
 		echo $? >"$work/status"
 		kill -9 "$timer"
 	} &
-	if wait "$timer"; then # the sleep ran to its end, so the command has not
+	if wait "$timer"; then # the sleep ran to its end, so the program has not
 		kill -9 "$(cat "$work/pid")"
 		wait
 		echo late >"$work/status"
 	fi
 	wait
 	: >"$work/pid"
-} 4>&2 2>/dev/null # the command keeps its stderr; the shell's own "Killed" is hidden
+} 4>&2 2>/dev/null # the program keeps its stderr; the shell's own "Killed" is hidden
+
+# run_and_save OUTPUT SECONDS INPUT FLAG... calls run_for, saves OUTPUT.stdout and OUTPUT.stderr,
+# and sets $status. A late run is tried once more, because this machine may have been suspended.
+run_and_save() {
+	output=$1
+	shift
+	for _ in first second; do
+		{ run_for "$@" 2>&1 >&3 | head -c "$most_bytes" >"$output.stderr"; } 3>&1 | head -c "$most_bytes" >"$output.stdout"
+		read -r status <"$work/status"
+		[ "$status" = late ] || break
+	done
+}

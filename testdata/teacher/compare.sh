@@ -9,16 +9,20 @@
 [ $# -ge 2 ] || usage "usage: compare.sh REFERENCE STUDENT..." \
 	"Compares what C programs print. Each is a .c file, or a folder of them." \
 	"SIZE='16 30 99' sets the rows, columns and mines (otherwise 9 9 10)." \
-	"SEEDS='1 2 3' sets the seeds (otherwise five fresh ones). CC sets the compiler."
+	"SEEDS='1 2 3' sets the seeds (otherwise five fresh ones)." \
+	"CC names the compiler, and CFLAGS gives it flags."
 
 compiler=${CC:-cc}
-scripts='win lose marks repeat marked flood edges early'
+scripts='win lose marks repeat marked flood edges lose_first actions'
 most_seconds=5
-most_bytes=16000000
+
+# New compilers refuse much first-year C that older ones only warn of. These flags ask for the old rules.
+old_rules='-std=gnu17 -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int'
+old_rules="$old_rules -Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type"
 
 need go "$compiler" awk sed grep cat cp cmp head wc mktemp sleep
 make_work_folder
-(cd "$project" && go build -o "$work/minesweeper.exe") || stop "the Go program does not build"
+(cd "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
 
 read -r rows cols mines <<END
 ${SIZE:-9 9 10}
@@ -34,15 +38,23 @@ case $seeds in
 *[![:space:]]*) ;;
 *) seeds=$(for _ in 1 2 3 4 5; do minesweeper -dump; done | awk -F '[= ]' '/^#/ { printf "%s ", $3 }') ;;
 esac
+[ -n "$seeds" ] || stop "no seeds could be made"
 for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
 done
 
 # ---- Building and running a C program. ----
 
-# Builds a file or a folder as $work/run/program.exe. If it fails, $problem says why.
+compile() {
+	# shellcheck disable=SC2086 # CFLAGS may hold several flags
+	"$compiler" -include "$teacher/pin-time.h" -o "$work/run/program.exe" -x c "$@" "$teacher/exit-zero.c" \
+		${CFLAGS:-} -lm >>"$work/errors" 2>&1
+}
+
+# Builds a file or a folder as $work/run/program.exe. If it fails, $problem says
+# why, and $work/errors has any messages from the compiler.
 build() {
-	rm -rf "$work/run" && mkdir "$work/run" || exit 1
+	rm -rf "$work/run" "$work/errors" && mkdir "$work/run" || exit 1
 	case $1 in -*) set -- "./$1" ;; esac # or the compiler would take it for a flag
 	problem="no such file"
 	if [ -d "$1" ]; then
@@ -51,21 +63,28 @@ build() {
 	fi
 	[ -f "$1" ] || return 1
 	problem="does not compile"
-	"$compiler" -include "$teacher/pin-time.h" -o "$work/run/program.exe" -x c "$@" -lm >"$work/errors" 2>&1
+	compile "$@" && return
+	printf '\nA second try, with %s:\n' "$old_rules" >>"$work/errors"
+	# shellcheck disable=SC2086
+	compile $old_rules "$@"
 }
 
 # play SEED MOVES OUTPUT saves what the program prints as OUTPUT.stdout and
 # OUTPUT.stderr. If the program does not stop by itself, $problem says so.
 play() {
-	(
-		cd "$work/run" && export SEED="$1" || exit
-		run_for "$most_seconds" "$2" ./program.exe 2>&1 >&3 | head -c "$most_bytes" >"$3.stderr"
-	) 3>&1 | head -c "$most_bytes" >"$3.stdout"
-	read -r status <"$work/status"
+	export SEED="$1"
+	run_and_save "$3" "$most_seconds" "$2"
 	problem="does not stop within $most_seconds seconds"
 	[ "$status" != late ] || return 1
 	problem="is still printing after $most_bytes bytes"
 	[ "$(cat "$3.stdout" "$3.stderr" | wc -c)" -lt "$most_bytes" ]
+}
+
+# After a signal, the exit status is over 128. Thanks to exit-zero.c, it is 0 after any return or exit().
+did_not_crash() {
+	[ "$status" -le 128 ] && return
+	problem="dies of the signal $(kill -l "$status")"
+	return 1
 }
 
 # same_output WANT GOT compares two outputs. If they differ, $problem says where.
@@ -78,7 +97,7 @@ same_output() {
 		fi
 		problem="line $line differs"
 		[ "$stream" = stdout ] || problem="line $line of stderr differs"
-		[ "$status" -le 128 ] || problem="$problem, and the exit status is $status" # as after a crash
+		[ "$status" = late ] || [ "$status" -le 128 ] || problem="$problem, and the exit status is $status"
 		return 1
 	done
 }
@@ -101,8 +120,8 @@ write_scripts() (
 	head -n 1 key >safe_cell
 	head -n 1 all_mines >mine
 	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
+	[ -s key ] && [ -s off_board ] || exit
 
-	opens key >answer
 	opens key all_cells >win # the moves after the end must be ignored
 	opens safe_cell mine key >lose
 	{ flags all_mines all_mines safe_cell safe_cell; opens safe_cell; flags safe_cell; opens key; } >marks
@@ -110,26 +129,36 @@ write_scripts() (
 	{ flags safe_cell mine; opens safe_cell mine; flags safe_cell mine; opens safe_cell mine; } >marked
 	{ grep -vxF -f key all_cells | flags; opens key; } >flood
 	{ opens off_board; flags off_board; opens key; } >edges
-	sed '$d' key | opens >early
+	opens mine key >lose_first
+	{ sed 's/^/3 /' safe_cell mine; sed 's/^/0 /' safe_cell mine; opens key; } >actions
+
+	# Few programs stop at the end of their input. So each script ends by opening a mine, marked or not.
+	for script in $scripts; do
+		{ opens all_mines; flags all_mines; opens all_mines; } >>"$script"
+	done
+
+	opens key >answer # these two are for is_won_with
+	{ sed '$d' key; cat mine; } | opens >lose_last
 )
 
 # ---- The reference. ----
 
 play_reference() {
-	play "$1" "$work/$1/$2" "$work/$1/$2.want" || stop "seed $1, $2: the reference $problem"
+	play "$1" "$work/$1/$2" "$work/$1/$2.want" && did_not_crash && return
+	stop "seed $1, $2: the reference $problem"
 }
 
 # The reference's words are not known. So the answer counts as winning if the
-# game ends at its very last move: that move is replied to, and later ones are
-# not. With the wrong libc it could hit a mine just then, but not on every seed.
+# game ends at its very last move: more moves after it change nothing, and a mine
+# in its place does. With the wrong libc that move could lose, but not on every seed.
 is_won_with() {
 	for seed in 1 2 3 $seeds; do
-		write_scripts "$seed" "$1" || exit 1
-		for script in early answer win; do
-			play_reference "$seed" "$script"
-		done
-		same_output "$work/$seed/answer.want" "$work/$seed/win.want" || return 1
-		! same_output "$work/$seed/answer.want" "$work/$seed/early.want" || return 1
+		write_scripts "$seed" "$1" || stop "the moves for seed $seed could not be made"
+		play_reference "$seed" win
+		play "$seed" "$work/$seed/answer" "$work/got" # with the wrong libc it may not stop, and then it differs
+		same_output "$work/$seed/win.want" "$work/got" || return 1
+		play "$seed" "$work/$seed/lose_last" "$work/got"
+		! same_output "$work/$seed/win.want" "$work/got" || return 1
 	done
 }
 
@@ -149,18 +178,28 @@ shift
 
 # ---- The students. ----
 
+# keep FILE NAME saves a file for the teacher, under the number of the student's line.
+keep() {
+	kept=${kept:-$(new_folder)} && cp "$1" "$kept/$number.$2" || exit 1
+}
+
+builds() {
+	build "$1" && return
+	[ ! -f "$work/errors" ] || keep "$work/errors" compiler.txt
+	return 1
+}
+
 # Plays every script. At the first difference, it keeps the moves and both outputs.
 plays_as_reference() {
 	for seed in $seeds; do
 		for script in $scripts; do
 			moves=$work/$seed/$script
-			play "$seed" "$moves" "$work/got" && same_output "$moves.want" "$work/got" && continue
+			play "$seed" "$moves" "$work/got" && same_output "$moves.want" "$work/got" && did_not_crash && continue
 			problem="seed $seed, $script: $problem"
-			kept=${kept:-$(new_folder)} || exit 1
-			cp "$moves" "$kept/$number.moves"
+			keep "$moves" moves
 			for stream in stdout stderr; do
-				cp "$moves.want.$stream" "$kept/$number.want.$stream"
-				cp "$work/got.$stream" "$kept/$number.got.$stream"
+				keep "$moves.want.$stream" "want.$stream"
+				keep "$work/got.$stream" "got.$stream"
 			done
 			return 1
 		done
@@ -170,11 +209,11 @@ plays_as_reference() {
 number=0 kept=''
 for student; do
 	number=$((number + 1))
-	if build "$student" && plays_as_reference; then
+	if builds "$student" && plays_as_reference; then
 		printf 'pass %s\n' "$student"
 	else
 		printf 'FAIL %s: %s\n' "$student" "$problem"
 	fi
 done
-[ -z "$kept" ] || note "the moves and output of each failure are in $kept, numbered by the lines above"
+[ -z "$kept" ] || note "what lies behind each FAIL is in $kept, numbered by the lines above"
 note "SEEDS='${seeds% }' repeats this run"

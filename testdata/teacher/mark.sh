@@ -1,20 +1,22 @@
 #!/bin/sh
 # Marks handouts: one mark for each of the six functions whose step passes.
 #
-# A student's board.go and render.go are built once, with our other files and
-# with our own six functions beside theirs. Each step then runs their function,
-# those of theirs that have passed so far, and ours for the rest. So a function
-# is never blamed for another's fault.
+# A student's code is built with our tests, and with our own six functions beside
+# theirs. Each step then runs their function, those of theirs that have passed so
+# far, and ours for the rest. So a function is never blamed for another's fault.
 
 # shellcheck source=testdata/teacher/common.sh
 . "$(dirname "$0")/common.sh"
 
-[ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the board.go and render.go in each DIR, out of 6."
-need go awk sed cat cp mktemp sleep
+[ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the handout in each DIR, out of 6."
+need go awk sed grep find basename cat cp head mktemp sleep
+export LC_ALL=C # or Apple's sed would stop at a byte that is not UTF-8
+most_seconds=20
 make_work_folder
-cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test.go" "$work" || exit 1
 
-# In switch.go, setMine is a variable. It holds setMine_teacher, or else
+# ---- Building. ----
+
+# In this file, setMine is a variable. It holds setMine_teacher, or else
 # setMine_student if the environment's $FROM_STUDENT names it. So do the other five.
 {
 	echo 'package main; import ("os"; "strconv"; "strings")'
@@ -29,58 +31,124 @@ cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test
 		in_function               { gsub(calls, "&_teacher"); print }
 		/^}/                      { in_function = 0 }
 	' "$project/board.go" "$project/render.go"
-} >"$work/switch.go"
+} >"$work/switch_test.go"
 
-# Prints a source file with "func setMine(" changed to "func setMine_student(", and so on.
-rename_functions() {
-	renames=
-	for function in $functions; do
-		renames="$renames s/\(func[[:space:]][[:space:]]*$function\)[[:space:]]*(/\1_student(/;"
-	done
-	LC_ALL=C sed "$renames" <"$1"
+# Prints a source file with ROWS and COLS back at 30, and with $suffix after the
+# name in "func setMine(" and the other five. Every line keeps its number.
+prepare_source() {
+	name='((^|[^[:alnum:]_])(ROWS|COLS))' equals='[[:space:]]*(int[[:space:]]*)?=[[:space:]]*'
+	sed -E -e "s#${name}${equals}[0-9]+([[:space:]]*(\$|[;)]|/[/*]))#\\1 = 30\\5#g" \
+		-e "s#${name}${equals}[0-9]+,[[:space:]]*[0-9]+#\\1 = 30, 30#" \
+		-e "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" <"$1"
 }
 
-# Runs the tests that were built, with these flags, and succeeds if they pass.
+# build SUFFIX FILE... builds the tests from these files of a student's, and ours
+# for the rest. With no SUFFIX, our six functions are left out.
+build() (
+	suffix=$1
+	shift
+	rm -rf "$work/run" && mkdir "$work/run" || exit
+	cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test.go" "$work/run"
+	[ -z "$suffix" ] || cp "$work/switch_test.go" "$work/run"
+	for file; do
+		case $file in
+		*_test.go) ;;
+		*) [ ! -f "$file" ] || prepare_source "$file" >"$work/run/${file##*/}" ;;
+		esac
+	done
+	cd "$work/run" && go test -c -vet=off -o program.exe
+) >"$work/reasons" 2>&1
+
+# The first try leaves out stray files, and the second finds helpers in other files.
+# The last builds the code as it was written, so that the messages are the ones its author sees.
+compiles() {
+	build _student "$1/board.go" "$1/render.go" || build _student "$1"/*.go || build '' "$1"/*.go || return
+	: >"$work/reasons"
+}
+
+# ---- Marking. ----
+
+# Runs the tests with these flags. If they do not print PASS, it adds what they
+# did print to the reasons, less Go's own lines and the names that we gave.
 tests_pass() {
-	(cd "$work" && run_for 20 /dev/null ./tests.exe "$@") >/dev/null 2>&1
-	[ "$(cat "$work/status")" = 0 ]
+	run_and_save "$work/got" "$most_seconds" /dev/null "$@"
+	[ "$status" = 0 ] && grep -q 'PASS$' "$work/got.stdout" && return
+	{
+		cat "$work/got.stdout" "$work/got.stderr" | head -n 30 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
+			-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#'
+		[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
+		[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
+		echo
+	} >>"$work/reasons"
+	return 1
 }
 
-# Prints one folder's line.
-mark() {
+# Sets $folder to DIR, or to the one folder below it that has a board.go.
+# If the files are not there, it sets $problem and the reasons.
+find_files() {
+	folder=$1
+	found=$(cd -- "$1" 2>/dev/null && find . -name board.go -type f)
+	if [ ! -f "$1/board.go" ] && [ -f "$1/$found" ]; then # several lines are not the name of a file
+		folder=$1/${found%/*}
+	fi
 	for file in board.go render.go; do
-		if [ ! -f "$1/$file" ] || ! rename_functions "$1/$file" >"$work/$file"; then
-			printf '0/6 %s: cannot read %s\n' "$1" "$file"
-			return
-		fi
+		[ -f "$folder/$file" ] && [ -r "$folder/$file" ] && continue
+		problem="cannot read $file"
+		echo "The work must be one folder that has both board.go and render.go." >"$work/reasons"
+		[ -z "$found" ] || printf 'Each board.go that was found:\n%s\n' "$found" >>"$work/reasons"
+		return 1
 	done
-	if ! (cd "$work" && go test -c -vet=off -o tests.exe >errors.txt 2>&1); then
-		printf '0/6 %s: does not compile\n' "$1"
-		return
-	fi
-	if ! tests_pass -test.run '^$'; then
-		printf '0/6 %s: crashes or never stops, before any test starts\n' "$1"
-		return
-	fi
-	marks=0 passed='' failed=''
+}
+
+run_steps() {
+	passed='' failed='' scores=''
 	for function in $functions; do
 		export FROM_STUDENT="$passed $function"
 		if tests_pass -test.run '^TestSteps$' -step "$function"; then
-			marks=$((marks + 1)) passed="$passed $function"
+			total=$((total + 1)) passed="$passed $function" scores=$scores,1
 		else
-			failed="$failed $function"
+			failed="$failed $function" scores=$scores,0
 		fi
 	done
-	printf '%s/6 %s%s\n' "$marks" "$1" "${failed:+:$failed}"
+	problem=${failed# } columns=$total$scores
+}
+
+# Marks one folder. It sets $line for stdout and $columns for marks.csv, and writes $work/reasons.
+mark() {
+	total=0 columns=0,0,0,0,0,0,0
+	if ! find_files "$1"; then
+		columns=,,,,,,
+	elif ! compiles "$folder"; then
+		problem="does not compile"
+	elif tests_pass -test.run '^$'; then
+		run_steps
+	elif [ "$status" = 0 ]; then
+		problem="ends the program, before any test starts"
+	else
+		problem="crashes or never stops, before any test starts"
+	fi
+	line="$total/6 $1${problem:+: $problem}"
 }
 
 # If our own answers lose marks, something is wrong here and no mark can be trusted.
-own_line=$(mark "$project")
-if [ "$own_line" != "6/6 $project" ]; then
-	cat "$work/errors.txt" >&2
-	stop "no marks given, because the project's own answers got: $own_line"
+mark "$project"
+if [ "$total" != 6 ]; then
+	cat "$work/reasons" >&2
+	stop "no marks given, because the project's own answers got: $line"
 fi
 
+# marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
+kept=$(new_folder) || exit 1
+printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv"
+number=0
 for student; do
+	number=$((number + 1))
 	mark "$student"
+	printf '%s\n' "$line"
+	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
+	printf '"%s",%s\n' "$cell" "$columns" >>"$kept/marks.csv" || exit 1
+	if [ "$total" != 6 ]; then
+		printf '%s\n\n' "$line" | cat - "$work/reasons" >"$kept/$number-$(basename -- "$student").txt" || exit 1
+	fi
 done
+note "marks.csv, and a file for each student who lost a mark, are in $kept"
