@@ -2270,7 +2270,7 @@ func TestSlowMarkingOfHardCases(t *testing.T) {
 	dir := startTeacherTest(t)
 	wantVerdictLines(t, dir, "handout.sh blank")
 	writeStudentAnswers(t, filepath.Join(dir, "endless"), plantedMistake{"setMine", "laid++", ""})
-	writeStudentAnswers(t, filepath.Join(dir, "crashes"), plantedMistake{"checkWin", "func", "func init() { panic(0) }\nfunc"})
+	writeStudentAnswers(t, filepath.Join(dir, "crashes"), plantedMistake{"checkWin", "func", "func init() { countMineNum(&grid{}, 0, 0) }\nfunc"})
 	// This openCell is right, but leans on a later function that is wrong.
 	writeStudentAnswers(t, filepath.Join(dir, "later"), plantedMistake{"checkWin", "safeCount ==", "safeCount !="},
 		plantedMistake{"openCell", "count == 0", "count == 0 && !checkWin(s, *safeCount)"})
@@ -2286,7 +2286,7 @@ func TestSlowMarkingOfHardCases(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier exits heading bounds 'first line'",
 		"0/6 blank: initBoard setMine countMineNum openCell checkWin printBoard", "5/6 endless: setMine", "0/6 crashes: crashes .*", "5/6 later: checkWin", "6/6 earlier",
 		"0/6 exits: ends the program, .*", "5/6 heading: printBoard", "5/6 bounds: openCell", "0/6 first line: does not compile")
-	wantKeptText(t, stderr, "3-crashes.txt", `(?s)panic: 0.*\tboard.go:\d+`)
+	wantKeptText(t, stderr, "3-crashes.txt", `(?s)index out of range.*\tboard.go:\d+`)
 	wantKeptText(t, stderr, "6-exits.txt", `os.Exit`)
 	wantKeptText(t, stderr, "7-heading.txt", `its helper appendHeading`)
 	wantKeptText(t, stderr, "8-bounds.txt", `its helper onBoard\(-1, 1\)`)

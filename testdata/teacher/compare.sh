@@ -183,12 +183,6 @@ keep() {
 	kept=${kept:-$(new_folder)} && cp "$1" "$kept/$number.$2" || exit 1
 }
 
-builds() {
-	build "$1" && return
-	[ ! -f "$work/errors" ] || keep "$work/errors" compiler.txt
-	return 1
-}
-
 # Plays every script. At the first difference, it keeps the moves and both outputs.
 plays_as_reference() {
 	for seed in $seeds; do
@@ -209,10 +203,11 @@ plays_as_reference() {
 number=0 kept=''
 for student; do
 	number=$((number + 1))
-	if builds "$student" && plays_as_reference; then
+	if build "$student" && plays_as_reference; then
 		printf 'pass %s\n' "$student"
 	else
 		printf 'FAIL %s: %s\n' "$student" "$problem"
+		[ ! -s "$work/errors" ] || keep "$work/errors" compiler.txt
 	fi
 done
 [ -z "$kept" ] || note "what lies behind each FAIL is in $kept, numbered by the lines above"

@@ -11,7 +11,7 @@
 [ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the handout in each DIR, out of 6."
 need go awk sed grep find basename cat cp head mktemp sleep
 export LC_ALL=C # or Apple's sed would stop at a byte that is not UTF-8
-most_seconds=20
+most_seconds=15
 make_work_folder
 
 # ---- Building. ----
@@ -51,20 +51,11 @@ build() (
 	cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test.go" "$work/run"
 	[ -z "$suffix" ] || cp "$work/switch_test.go" "$work/run"
 	for file; do
-		case $file in
-		*_test.go) ;;
-		*) [ ! -f "$file" ] || prepare_source "$file" >"$work/run/${file##*/}" ;;
-		esac
+		case $file in *_test.go) continue ;; esac
+		[ ! -f "$file" ] || prepare_source "$file" >"$work/run/${file##*/}"
 	done
-	cd "$work/run" && go test -c -vet=off -o program.exe
+	cd "$work/run" && go test -c -vet=off -buildvcs=false -o program.exe
 ) >"$work/reasons" 2>&1
-
-# The first try leaves out stray files, and the second finds helpers in other files.
-# The last builds the code as it was written, so that the messages are the ones its author sees.
-compiles() {
-	build _student "$1/board.go" "$1/render.go" || build _student "$1"/*.go || build '' "$1"/*.go || return
-	: >"$work/reasons"
-}
 
 # ---- Marking. ----
 
@@ -80,6 +71,17 @@ tests_pass() {
 		[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
 		echo
 	} >>"$work/reasons"
+	return 1
+}
+
+# Calls build, and sees that the tests can start. If not, $problem and the reasons say why.
+starts() {
+	problem="does not compile"
+	build "$@" || return
+	: >"$work/reasons"
+	tests_pass -test.run '^$' && return
+	problem="crashes or never stops, before any test starts"
+	[ "$status" != 0 ] || problem="ends the program, before any test starts"
 	return 1
 }
 
@@ -114,18 +116,14 @@ run_steps() {
 }
 
 # Marks one folder. It sets $line for stdout and $columns for marks.csv, and writes $work/reasons.
+# The first build leaves out stray files, and the second finds helpers in other files. The
+# last is of the code as it was written, so that its messages are those that the student sees.
 mark() {
 	total=0 columns=0,0,0,0,0,0,0
 	if ! find_files "$1"; then
 		columns=,,,,,,
-	elif ! compiles "$folder"; then
-		problem="does not compile"
-	elif tests_pass -test.run '^$'; then
+	elif starts _student "$folder/board.go" "$folder/render.go" || starts _student "$folder"/*.go || starts '' "$folder"/*.go; then
 		run_steps
-	elif [ "$status" = 0 ]; then
-		problem="ends the program, before any test starts"
-	else
-		problem="crashes or never stops, before any test starts"
 	fi
 	line="$total/6 $1${problem:+: $problem}"
 }
