@@ -18,7 +18,7 @@ import (
 	"unicode/utf8"
 )
 
-// A command is one line of input, understood.
+// A command is what one line of input asks for.
 type command struct {
 	action action
 	moves  []move // for open, mark and chord: one for each cell
@@ -337,7 +337,7 @@ type boardFile struct {
 }
 
 // parseBoard turns a board file into a game that is ready to play. There is a
-// warning if it skipped a comment that could have been part of the board.
+// warning if it skipped something that could have been part of the board.
 func parseBoard(text string) (g game, warning, err error) {
 	if len(text) > maxBoardBytes {
 		return game{}, nil, fmt.Errorf("larger than the limit of %d KiB", maxBoardBytes/1024)
@@ -348,15 +348,20 @@ func parseBoard(text string) (g game, warning, err error) {
 	}
 	f.takeSizeLine()
 	g, err = f.parseRows()
-	if len(f.rows) == 0 || f.sizeLineAgrees() { // if it agrees, no row was lost or joined to another
+	if len(f.rows) == 0 || f.sizeLineAgrees() { // a size line that agrees shows that nothing was lost or added
 		return g, nil, err
 	}
 	// cmp.Or returns the first of these errors that is not nil.
-	err = cmp.Or(f.checkOneDump(), err, f.checkSpreadsheetErrors(g.size), f.checkGaps(), f.checkNoSizeLine(g.size))
-	if err != nil {
+	if err = cmp.Or(f.checkOneDump(), err, f.checkSpreadsheetErrors(g.size), f.checkGaps()); err != nil {
 		return game{}, nil, err
 	}
-	return g, f.warnOfComment(g.size), nil
+	if f.sizeLine != nil {
+		return game{}, nil, f.sizeLine.describe(fmt.Sprintf("is read as a size line, but the grid is %d by %d", g.rows, g.cols))
+	}
+	if doubt := cmp.Or(f.findDoubtfulComment(g.size), f.findEmptyField()); doubt != nil {
+		warning = fmt.Errorf("%w, so the board is %d by %d", doubt, g.rows, g.cols)
+	}
+	return g, warning, nil
 }
 
 func sortLines(text string) (f boardFile, err error) {
@@ -383,7 +388,7 @@ func isComment(text string) bool {
 	return strings.HasPrefix(symbols, "#") && !(isOnly(symbols, "#.") && strings.Contains(symbols, "."))
 }
 
-// unquote drops the double quotes round a cell. Quotes round several cells
+// unquote drops the double quotes around a cell. Quotes around several cells
 // become brackets, so that checkGaps can still see the group.
 func unquote(text string) string {
 	parts := strings.Split(text, `"`)
@@ -399,7 +404,7 @@ func unquote(text string) string {
 }
 
 // takeSizeLine takes the size line out of the rows. It also drops the "0 0"
-// that ends a contest's file, unless the size counts that line as a row.
+// that ends a contest's file, unless that line is needed as the last row.
 func (f *boardFile) takeSizeLine() {
 	if len(f.rows) == 0 || !isSizeLine(f.rows[0], f.rows[1:]) {
 		return
@@ -410,8 +415,9 @@ func (f *boardFile) takeSizeLine() {
 	}
 }
 
-// isSizeLine decides whether a first line of two numbers is a size. One such as
-// "1 1" is a row instead if it is alone, or fits the rest and is not their size.
+// isSizeLine decides whether a first line of two numbers is a size. "1 1" could
+// also be a row. It is a row if it is the only line. It is a row too if the next
+// line is a 1/0 row of the same width, unless its numbers are the size of the rest.
 func isSizeLine(first fileLine, rest []fileLine) bool {
 	if !isTwoNumbers(first.words) || slices.Contains(first.words, "0") { // no board has 0 rows
 		return false
@@ -509,25 +515,26 @@ var spreadsheetErrors = []string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!",
 func (f *boardFile) checkSpreadsheetErrors(s size) error {
 	isError := func(word string) bool { return slices.Contains(spreadsheetErrors, word) }
 	for _, c := range f.comments {
-		others := slices.DeleteFunc(slices.Clone(c.words), isError)
-		if s.cols > 1 && len(c.words) == s.cols && areCells(others) {
+		if c.isRowWithErrors(s, isError) {
 			return c.describe(fmt.Sprintf("starts with the spreadsheet error %q, which is not a cell", c.words[0]))
 		}
 	}
 	return nil
 }
 
-func areCells(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return len(word) != 1 || !isOnly(word, starCells+digitCells) })
+// isRowWithErrors wants a field for each of two or more columns, each a cell or an error.
+func (l fileLine) isRowWithErrors(s size, isError func(string) bool) bool {
+	isNeither := func(word string) bool {
+		return !isError(word) && (len(word) != 1 || !isOnly(word, starCells+digitCells))
+	}
+	return s.cols > 1 && len(l.words) == s.cols && !slices.ContainsFunc(l.words, isNeither)
 }
 
 // checkGaps refuses a file only if every row mixes separators. "1,0;0,0" could
 // be four cells, two numbers with decimal commas, or two rows.
 func (f *boardFile) checkGaps() error {
-	for _, row := range f.rows {
-		if !mixesSeparators(row.unquoted) {
-			return nil
-		}
+	if slices.ContainsFunc(f.rows, func(row fileLine) bool { return !mixesSeparators(row.unquoted) }) {
+		return nil
 	}
 	return f.rows[0].describe("has uneven gaps between its cells, as does every row: write one row a line, with one kind of separator")
 }
@@ -546,23 +553,35 @@ func mixesSeparators(text string) bool {
 	return len(gaps) > 1
 }
 
-func (f *boardFile) checkNoSizeLine(s size) error {
-	if f.sizeLine == nil {
-		return nil
-	}
-	return f.sizeLine.describe(fmt.Sprintf("is read as a size line, but the grid is %d by %d", s.rows, s.cols))
-}
-
-// warnOfComment describes the first comment that could be a row, or the start
-// of another board. It is no reason to refuse the file: users have stored such files.
-func (f *boardFile) warnOfComment(s size) error {
+// findDoubtfulComment describes the first comment that could be a row, or the start
+// of another board. It could also be just a comment, so the file is not refused.
+func (f *boardFile) findDoubtfulComment(s size) error {
+	startsWithHash := func(word string) bool { return word[0] == '#' } // as a spreadsheet's errors do, in any language
 	for _, c := range f.comments {
 		betweenRows := f.hasRowBetween(0, c.number) && f.hasRowBetween(c.number, math.MaxInt)
 		hashesAndCells := len(c.cells) == s.cols && isOnly(c.cells, "#"+starCells+digitCells) // "#00"
-		wordAndCells := s.cols > 1 && len(c.words) == s.cols && areCells(c.words[1:])         // "#NV;0;0"
-		if betweenRows || hashesAndCells || wordAndCells {
-			return c.describe(fmt.Sprintf("is skipped as a comment, so the board is %d by %d", s.rows, s.cols))
+		if betweenRows || hashesAndCells || c.isRowWithErrors(s, startsWithHash) {
+			return c.describe("is skipped as a comment")
 		}
 	}
 	return nil
+}
+
+// findEmptyField describes the first row where an empty field could be a cell that was left blank.
+func (f *boardFile) findEmptyField() error {
+	emptyField := regexp.MustCompile(`[,;、][\s\pZ]*[,;、]|\t\pZ*\t`) // two separators, with only blanks between them
+	for _, row := range f.rows {
+		if emptyField.MatchString(strings.TrimFunc(row.unquoted, isSeparator)) {
+			return row.describe("has an empty field, which is skipped")
+		}
+		if here, first := row.emptyFieldsAtStart(), f.rows[0].emptyFieldsAtStart(); here != first {
+			return row.describe(fmt.Sprintf("starts with %s, but the first row with %d. Empty fields are skipped", plural(here, "empty field"), first))
+		}
+	}
+	return nil
+}
+
+func (l fileLine) emptyFieldsAtStart() int {
+	start, _, _ := strings.Cut(l.unquoted, l.words[0])
+	return strings.Count(start, ",") + strings.Count(start, ";") + strings.Count(start, "、") + strings.Count(start, "\t")
 }
