@@ -16,8 +16,8 @@ const (
 	COLS = 30
 )
 
-// A grid is indexed [x][y], row then column, both from 1. Round the board in
-// play lies a sentinel ring: rows 0 and rows+1, columns 0 and cols+1.
+// A grid is indexed [x][y], row then column, both from 1. Around the board in
+// play is a sentinel ring: rows 0 and rows+1, columns 0 and cols+1.
 //
 //	mineMap   '1' a mine, '0' safe; the ring is always safe
 //	showMap   '*' hidden, '!' marked, '0' to '8' open; the ring looks hidden
@@ -55,7 +55,7 @@ func setMine(mineMap *grid, s size, random *generator) {
 	}
 }
 
-// countMineNum returns how many of the eight cells round (x, y) are mines. It
+// countMineNum returns how many of the eight cells around (x, y) are mines. It
 // is asked only about safe cells, so it may look at (x, y) itself or not. It
 // needs no bounds check, because the ring is always there and always safe.
 func countMineNum(mineMap *grid, x, y int) int {
@@ -73,7 +73,7 @@ func countMineNum(mineMap *grid, x, y int) int {
 // openCell opens (x, y), and returns true only if that is a mine.
 //
 // It changes nothing off the board, at a cell that is not '*' (a marked mine
-// gives false), or at a mine. Otherwise it shows the digit for the mines round
+// gives false), or at a mine. Otherwise it shows the digit for the mines around
 // the cell and adds one to *safeCount. A zero has no mine next to it, so then
 // it opens each neighbour by calling itself, row by row from the top left. All
 // those calls add to one count, which is why safeCount is a pointer.
@@ -243,15 +243,15 @@ func (g *game) checkChord(x, y int) error {
 	}
 	number, marks := int(g.showMap[x][y]-'0'), g.countShown(x, y, '!')
 	if marks != number {
-		return fmt.Errorf("row %d, column %d shows %d, but the marks round it come to %d", x, y, number, marks)
+		return fmt.Errorf("row %d, column %d shows %d, but the number of marks around it is %d", x, y, number, marks)
 	}
 	if g.countShown(x, y, '*') == 0 {
-		return fmt.Errorf("row %d, column %d has nothing left to open round it", x, y)
+		return fmt.Errorf("row %d, column %d has nothing left to open around it", x, y)
 	}
 	return nil
 }
 
-// countShown counts a symbol round a cell. The ring of showMap looks hidden,
+// countShown counts a symbol around a cell. The ring of showMap looks hidden,
 // so unlike countMineNum this has to check its bounds.
 func (g *game) countShown(x, y int, symbol byte) int {
 	count := 0
@@ -350,35 +350,36 @@ type cell struct{ x, y int }
 type rule int
 
 const (
-	oneNumber    rule = iota // it needs no more mines, or it needs all its cells
+	oneNumber    rule = iota // its hidden cells are all safe, or else all mines
+	easyPair                 // a's hidden cells are all mines, and b needs no others; see hintFrom
 	twoNumbers               // see compare
 	totalOfMines             // see findGroup
 )
 
 // A reasoner knows the open numbers, the total of mines, and which mines it has
-// proven. It takes no mark on trust. A cell that is neither open nor a proven
+// proven. It does not trust any mark. A cell that is neither open nor a proven
 // mine is called unknown, whether it is marked or not.
 type reasoner struct {
 	size
 	showMap    *grid
 	proven     []cell
 	isProven   [ROWS + 2][COLS + 2]bool // the same mines, quick to look up
-	isFinished [ROWS + 2][COLS + 2]bool // numbers with no unknown cell round them
+	isFinished [ROWS + 2][COLS + 2]bool // numbers with no unknown cell around them
 }
 
-// A clue is an open number, with what is still to be found round it.
+// A clue is an open number, with what is still to be found around it.
 // The empty clue{} touches no cell and needs no mine.
 type clue struct {
 	cell
 	number  int // as it is shown
-	needs   int // mines round it that are not proven yet
-	unknown int // unknown cells round it
+	needs   int // mines around it that are not proven yet
+	unknown int // unknown cells around it
 }
 
 // A deduction is one use of a rule, and the cells that it proves.
 type deduction struct {
 	rule        rule
-	a, b        clue   // for the first two rules: mines are round a, safe cells round b
+	a, b        clue   // for one or two numbers: the mines are around a, the safe cells around b
 	group       []clue // for the total of mines
 	mines, safe []cell
 }
@@ -401,6 +402,8 @@ func (r *reasoner) hasClue(x, y int) bool {
 	return onBoard(r.size, x, y) && isOpen(r.showMap[x][y]) && !r.isFinished[x][y]
 }
 
+// clueAt counts what is around an open number. It also sets isFinished if no
+// unknown cell is left there, so that later searches can skip the number.
 func (r *reasoner) clueAt(x, y int) clue {
 	number := int(r.showMap[x][y] - '0')
 	c := clue{cell: cell{x, y}, number: number, needs: number}
@@ -465,12 +468,12 @@ func (r *reasoner) compare(found []deduction, by rule, a, b clue) []deduction {
 	return append(found, deduction{rule: by, a: a, b: b, mines: append([]cell(nil), mines...), safe: safe})
 }
 
-// deduce returns what one of the first two rules proves, starting from clue a.
+// deduce returns what the rule oneNumber or twoNumbers proves, starting from clue a.
 func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
-	if by == oneNumber { // the same as comparing it with the empty clue, both ways round
+	if by == oneNumber { // the same as comparing it with the empty clue, in both orders
 		return r.compare(r.compare(nil, by, clue{}, a), by, a, clue{})
 	}
-	for i := a.x - 2; i <= a.x+2; i++ { // any further off, they share no cell
+	for i := a.x - 2; i <= a.x+2; i++ { // numbers that are further apart share no cell
 		for j := a.y - 2; j <= a.y+2; j++ {
 			if r.hasClue(i, j) {
 				found = r.compare(found, by, a, r.clueAt(i, j))
@@ -548,33 +551,44 @@ func (r *reasoner) tryTotal(learn func(deduction) bool) (changed bool) {
 type hint struct {
 	move
 	deduction
+	shared    []cell // the unknown cells that touch both a and b
 	wrongMark bool   // the move takes a mark off a safe cell
 	uncounted []cell // marks that the player might count, but that are not proven
-	distance  int    // 0 for a safe cell; for a mine, how far it is from findHint's goal
+	distance  int    // 0 for a safe cell; for a mine, how far it is from lookAhead's goal
+	deadEnd   bool   // the rules prove no safe cell, however many mines are marked
 }
 
-// findHint returns a safe cell, or else a mine to mark on the way to one.
+// findHint returns a safe cell if one step proves it, and otherwise a mine to mark.
+// The player must be able to check that step on the screen. So it may rest on a
+// mine only if the mine is both proven and marked.
 func findHint(showMap *grid, s size) (best hint, found bool) {
-	// First look ahead: prove every mine, marked or not. Of the numbers that then
-	// have a safe cell, the goal is the one with the fewest mines to mark round it.
-	ahead, goal, fewest := reasoner{size: s, showMap: showMap}, cell{}, 9
-	ahead.reason(func(d deduction) bool {
-		if mines := d.b.number - d.b.needs; len(d.safe) > 0 && d.rule != totalOfMines && mines < fewest {
-			goal, fewest = d.b.cell, mines
-		}
-		ahead.prove(d.mines...)
-		return len(d.mines) > 0
-	})
-	// Then take one step from the mines that are marked too, so that all of it is on the screen.
+	mines, goal, deadEnd := lookAhead(showMap, s)
 	r := reasoner{size: s, showMap: showMap}
-	r.prove(r.markedAmong(ahead.proven)...)
+	r.prove(r.markedAmong(mines)...)
 	r.reason(func(d deduction) bool {
 		if h := r.hintFrom(d, goal); !found || h.isBetterThan(best) {
 			best, found = h, true
 		}
-		return false
+		return false // learn nothing, so that each hint is a single step
 	})
+	best.deadEnd = deadEnd
 	return best, found
+}
+
+// lookAhead proves every mine that it can, marked or not, and sees whether that
+// proves a safe cell. Of the numbers that then have a safe cell, the goal is the
+// one that needs the fewest marks around it. If there is none, the goal is cell{}.
+func lookAhead(showMap *grid, s size) (mines []cell, goal cell, deadEnd bool) {
+	r, fewest, foundSafe := reasoner{size: s, showMap: showMap}, 9, false
+	r.reason(func(d deduction) bool {
+		if marks := d.b.number - d.b.needs; len(d.safe) > 0 && d.rule != totalOfMines && marks < fewest {
+			goal, fewest = d.b.cell, marks
+		}
+		foundSafe = foundSafe || len(d.safe) > 0
+		r.prove(d.mines...)
+		return len(d.mines) > 0
+	})
+	return r.proven, goal, !foundSafe
 }
 
 func (r *reasoner) markedAmong(cells []cell) []cell {
@@ -584,6 +598,10 @@ func (r *reasoner) markedAmong(cells []cell) []cell {
 // hintFrom picks one cell: a wrong mark, or else a safe cell, or else the mine nearest to goal.
 func (r *reasoner) hintFrom(d deduction, goal cell) hint {
 	h := hint{deduction: d}
+	if d.rule == twoNumbers && d.a.needs == d.a.unknown { // the same proof, but easier to explain
+		h.rule = easyPair
+	}
+	h.shared = slices.DeleteFunc(r.appendUnshared(nil, d.a, clue{}), func(c cell) bool { return !d.b.touches(c.x, c.y) })
 	h.uncounted = r.markedAmong(r.appendUnshared(r.appendUnshared(nil, d.a, d.b), d.b, clue{}))
 	if d.rule == totalOfMines { // any mark changes "mines left" on the screen
 		h.uncounted = r.markedAmong(r.unknownAwayFrom(nil))
@@ -596,11 +614,14 @@ func (r *reasoner) hintFrom(d deduction, goal cell) hint {
 		distance := func(c cell) int { return max(c.x-goal.x, goal.x-c.x, c.y-goal.y, goal.y-c.y) }
 		mine := slices.MinFunc(d.mines, func(a, b cell) int { return distance(a) - distance(b) })
 		h.move, h.distance = move{markAction, mine.x, mine.y}, distance(mine)
+		if goal == (cell{}) { // with no goal, all mines count as equally near
+			h.distance = 1
+		}
 	}
 	return h
 }
 
-// isBetterThan puts what matters most first.
+// isBetterThan compares two hints. The first case matters most.
 func (h hint) isBetterThan(other hint) bool {
 	switch {
 	case h.distance != other.distance:
@@ -642,8 +663,8 @@ func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
 	}
 }
 
-// The work of -noguess is counted in calls of rand, because a crowded board
-// needs many more of them. The other two figures were found by timing.
+// The work of -noguess is counted in calls of rand, because a crowded board needs
+// many more of them. The two workPer figures were timed: they last as long as that many calls.
 const (
 	mostNoGuessWork = 320_000_000 // about two seconds
 	workPerDeal     = 150
@@ -667,8 +688,8 @@ func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32, wor
 }
 
 // playByReasoning plays a copy of g, without its marks, as far as the rules go.
-// It takes the steps in another order than the hints do. A step stays true
-// whatever is learnt first, so both orders end at the same board.
+// It takes the steps in a different order from the hints. No step can make
+// another step untrue, so both orders end at the same board.
 func playByReasoning(g game, x, y int) game {
 	initBoard(&g.showMap, '*')
 	g.play(move{openAction, x, y}, nil)
@@ -724,7 +745,7 @@ func srand(lib libc, seed uint32) *generator {
 	return g
 }
 
-// rand returns the next number. A uint32 wraps round, as C's unsigned does.
+// rand returns the next number. A uint32 wraps around, as C's unsigned does.
 func (g *generator) rand() int {
 	g.draws++
 	switch g.lib {

@@ -106,7 +106,7 @@ func TestMoves(t *testing.T) {
 		{"a second mark unmarks", ".*", "2 1 2/2 1 2", "**", "playing"},
 		{"marks never win", ".*", "2 1 2", "*!", "playing"},
 		{"marks are not limited", "..*", "2 1 1/2 1 2/2 1 3", "!!!", "playing"},
-		{"a chord opens all round", "..... ..*.. ..... .....", "1 3 3/2 2 3/c 3 3", "01*10 01!10 01110 00000", "playing"},
+		{"a chord opens all around", "..... ..*.. ..... .....", "1 3 3/2 2 3/c 3 3", "01*10 01!10 01110 00000", "playing"},
 		{"a chord reaches each neighbour", ".*. ... .*.", "1 2 2/2 1 2/2 3 2/c 2 2", "1!1 222 1!1", "won"},
 		{"a chord by a wrong mark loses", "... ..* ...", "1 2 2/2 3 3/c 2 2", "011 01* 01!", "lost at 2 3"},
 		{"a chord goes row by row and stops at a mine", "..* ... *..", "1 2 2/2 1 1/2 3 3/c 2 2", "!1* *2* **!", "lost at 1 3"},
@@ -303,7 +303,7 @@ func cellsInReadingOrder(s size) []cell {
 	return cells
 }
 
-// neighboursOnLargestBoard returns the cells round c, on a board of ROWS by COLS.
+// neighboursOnLargestBoard returns the cells around c, on a board of ROWS by COLS.
 func neighboursOnLargestBoard(c cell) []cell {
 	var cells []cell
 	for _, d := range cellsInReadingOrder(size{3, 3, 0}) {
@@ -482,7 +482,7 @@ func TestHintsAreSound(t *testing.T) {
 			seen[kindOfHint(h)]++
 		})
 	}
-	if len(seen) != 7*2+2 { // seven ways to a safe cell, which may be marked, and two to a mine
+	if len(seen) != 9*2+2 { // nine ways to a safe cell, which may be marked, and two to a mine
 		t.Errorf("the boards gave only these kinds of hint: %v", seen)
 	}
 }
@@ -503,7 +503,7 @@ func faultInHint(g *game, h hint) string {
 	for _, c := range append([]clue{h.a, h.b}, h.group...) {
 		if marks := countedAmong(neighboursOnLargestBoard(c.cell)); c != (clue{}) {
 			if int(g.showMap[c.x][c.y]-'0')-len(marks) != c.needs {
-				return fmt.Sprint("the marks that count round ", c, " are ", marks)
+				return fmt.Sprint("the marks that count around ", c, " are ", marks)
 			}
 			counted, left = append(counted, marks...), left-c.needs
 		}
@@ -517,6 +517,34 @@ func faultInHint(g *game, h hint) string {
 		return fmt.Sprint("it counts the marks ", counted, ", and one of them may be wrong")
 	}
 	return ""
+}
+
+// A hint of a mine says "no safe cell" just when the hints after it never reach one.
+func TestHintsAdmitADeadEnd(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(15, 16)), map[bool]int{}
+	for range 300 {
+		g := gameFromSeed(size{8, 8, 14}, glibc, random.Uint32())
+		playRandomTestMoves(random, &g, markAction, 2)
+		playRandomTestMoves(random, &g, openAction, 12)
+		var sinceSafeCell []string
+		wantWarning := func(want bool) {
+			for _, line := range sinceSafeCell {
+				if seen[want]++; strings.Contains(line, "no safe cell") != want {
+					t.Fatalf("seed %d: dead end is %v at %q, but before it came\n%s", g.seed, want, pictureOfGrid(&g.showMap, g.size), line)
+				}
+			}
+			sinceSafeCell = nil
+		}
+		playEveryHint(t, &g, func(h hint) {
+			if sinceSafeCell = append(sinceSafeCell, formatHint(h, g.mines)); len(h.safe) > 0 {
+				wantWarning(false)
+			}
+		})
+		wantWarning(true)
+	}
+	if len(seen) != 2 {
+		t.Errorf("the hints were %v, want some of each", seen)
+	}
 }
 
 // The dealer and the hints take their steps in different orders, and only the
@@ -602,6 +630,23 @@ func TestHintsTakeAShortWayToASafeCell(t *testing.T) {
 	}
 }
 
+func TestHintsMarkTheMineThatHelpsSoonest(t *testing.T) {
+	for _, test := range []struct {
+		shown string
+		mines int
+		want  cell
+		why   string
+	}{
+		{"**10 **20 **10", 3, cell{1, 2}, "the 1 beside it needs one mark, and the 2 needs two"},
+		{"**20 **31 **2*", 4, cell{2, 2}, "the 2 at (3, 3) is waiting for it, and not for (1, 2)"},
+	} {
+		showMap := gridFromPicture('*', test.shown)
+		if h, _ := findHint(&showMap, size{3, 4, test.mines}); h.move != (move{markAction, test.want.x, test.want.y}) {
+			t.Errorf("on %q the hint is %v, want to mark %v: %s", test.shown, h.move, test.want, test.why)
+		}
+	}
+}
+
 func TestHintsWinEveryNoGuessDeal(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
 	for _, l := range append([]level{{"largest", size{ROWS, COLS, 90}}}, levels...) {
@@ -633,32 +678,73 @@ func TestNoGuessGivesUp(t *testing.T) {
 	}
 }
 
+// On this board, most of the time goes on solving deals, and not on laying their mines.
+func TestNoGuessCountsTheSolversWork(t *testing.T) {
+	const work = 5_000_000
+	s, seed, opened := size{30, 30, 230}, uint32(0), 0
+	nextSeed := func() uint32 {
+		seed++
+		if dealt := gameFromSeed(s, glibc, seed); dealt.opensOnZero(15, 15) {
+			opened += playByReasoning(dealt, 15, 15).safeCount
+		}
+		return seed
+	}
+	g := gameFromSeed(s, glibc, seed)
+	paidFor := work/workPerOpenCell + 2*s.rows*s.cols // the last deal may go over, and then dealSafely makes one
+	if won := g.dealWithoutGuess(15, 15, glibc, nextSeed, work); won || opened > paidFor {
+		t.Errorf("dealWithoutGuess = %v after opening %d cells, want it to give up within %d", won, opened, paidFor)
+	}
+}
+
+// testSystem allows -noguess less work, so this one takes its limit from realSystem.
+func TestRealNoGuessDealsAnExpertBoard(t *testing.T) {
+	var screen strings.Builder
+	sys := testSystem(strings.NewReader("1 8 15\n"), &screen, &screen)
+	sys.noGuessWork = realSystem().noGuessWork
+	if code := run([]string{"-noguess", "-level", "expert", "-quiet"}, sys); code != 0 || strings.Contains(screen.String(), guessNote) {
+		t.Errorf("exit %d, want a board that needs no guess, but got\n%s", code, &screen)
+	}
+}
+
 // Two-digit cells, and numbers with some mines marked, make the longest reasons.
 func TestHintFitsItsLimit(t *testing.T) {
-	c, two := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 5}, []cell{{21, 21}, {21, 22}}
+	c, whole := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 4}, clue{cell: cell{20, 20}, number: 7, needs: 7, unknown: 8}
+	four := []cell{{21, 21}, {21, 22}, {23, 21}, {23, 22}} // two numbers share at most four cells
 	for _, d := range []deduction{
-		{rule: oneNumber, a: c, mines: two},
-		{rule: oneNumber, b: c, safe: two},
-		{rule: twoNumbers, a: c, b: c, mines: two},
-		{rule: twoNumbers, a: c, b: c, safe: two},
-		{rule: twoNumbers, a: c, b: c, mines: two, safe: two},
-		{rule: totalOfMines, safe: two},
-		{rule: totalOfMines, group: []clue{c}, safe: two},
-		{rule: totalOfMines, group: []clue{c, c, {cell{20, 20}, 7, 6, 7}}, safe: two},
+		{rule: oneNumber, a: c, mines: four},
+		{rule: oneNumber, b: c, safe: four},
+		{rule: easyPair, a: c, b: c, mines: four, safe: four},
+		{rule: twoNumbers, a: c, b: c, mines: four},
+		{rule: twoNumbers, a: c, b: c, safe: four},
+		{rule: twoNumbers, a: c, b: c, mines: four, safe: four},
+		{rule: totalOfMines, safe: four},
+		{rule: totalOfMines, group: []clue{c}, safe: four},
+		{rule: totalOfMines, group: []clue{c, c, whole}, safe: four},
+		{rule: totalOfMines, group: []clue{whole, whole, whole}, safe: four},
 	} {
-		for marks := range 20 {
-			h := hint{move: move{markAction, 21, 21}, deduction: d, wrongMark: d.safe != nil, uncounted: cellsInReadingOrder(size{1, marks, 0})}
-			line := formatHint(h, 899)
-			if len(line) > 240 || strings.Contains(line, "do not count") != (marks > 0) {
-				t.Errorf("with %d unproven marks, %d characters: %s", marks, len(line), line)
-			}
-			terminal := screen{typed: true}
-			terminal.printHint(line)
-			wrapped := string(terminal.reply)
-			if strings.ReplaceAll(wrapped, "\n", " ") != line+" " || regexp.MustCompile(`.{79}|\(\d+,\n`).MatchString(wrapped) {
-				t.Errorf("want the same words, in short lines that split no cell, but got\n%s", wrapped)
+		for shared := 1; shared <= len(four); shared++ {
+			for marks := range 20 {
+				wantHintToFit(t, hint{
+					move: move{markAction, 21, 21}, deduction: d, shared: four[:shared],
+					wrongMark: d.safe != nil, deadEnd: d.safe == nil, uncounted: cellsInReadingOrder(size{1, marks, 0}),
+				})
 			}
 		}
+	}
+}
+
+// wantHintToFit allows a hint to be brief, but not to lose one of its two warnings.
+func wantHintToFit(t *testing.T, h hint) {
+	t.Helper()
+	line := formatHint(h, 899)
+	if len(line) > 240 || strings.Contains(line, "do not count") != (len(h.uncounted) > 0) || strings.Contains(line, "no safe cell") != h.deadEnd {
+		t.Fatalf("with %d unproven marks and deadEnd %v, %d characters: %s", len(h.uncounted), h.deadEnd, len(line), line)
+	}
+	terminal := screen{typed: true}
+	terminal.printHint(line)
+	wrapped := string(terminal.reply)
+	if strings.ReplaceAll(wrapped, "\n", " ") != line+" " || regexp.MustCompile(`.{79}|\(\d+,\n`).MatchString(wrapped) {
+		t.Fatalf("want the same words, in short lines that split no cell, but got\n%s", wrapped)
 	}
 }
 
@@ -996,6 +1082,20 @@ func TestGamesEndingAtOnceKeepTheirTimes(t *testing.T) {
 	games.Wait()
 	if got, want := readFileOrFail(t, times.path), strings.Repeat("beginner 1.500s 2030-01-02\n", 20); got != want {
 		t.Errorf("the file holds\n%swant\n%s", got, want)
+	}
+}
+
+func TestTimeFromAnotherWindowIsTheOneToBeat(t *testing.T) {
+	times := timesFile{path: filepath.Join(t.TempDir(), "times.txt")}
+	s := newSession(terminalSystem("", io.Discard, io.Discard, times), options{libc: glibc}, nil)
+	s.begin(gameFromSeed(levels[0].size, glibc, quickWinSeed), "")
+	writeFileOrFail(t, times.path, "beginner 2.000s 2030-01-02\n") // after this game has begun
+	moves := answer(s.game)
+	s.playMoves(moves[:1])
+	s.started = s.started.Add(-5 * time.Second)
+	s.playMoves(moves[1:])
+	if got := string(s.screen.reply); !strings.Contains(got, "time: 5.0s   best: 2.0s\nYou won") || strings.Contains(got, "new best") {
+		t.Errorf("want a win in 5 seconds that does not beat 2, but got\n%s", got)
 	}
 }
 
@@ -1442,18 +1542,18 @@ func runCountMineNumCases() {
 	wantCount(middle, nil, 0, ": return a plain number, and mind that a safe cell holds '0', which is 48", nil)
 	for _, mine := range cellsInReadingOrder(size{5, 5, 0}) {
 		if slices.Contains(neighboursOnLargestBoard(middle), mine) {
-			wantCount(middle, []cell{mine}, 1, ": count each '1' in the eight cells round it, sides and corners", proof)
+			wantCount(middle, []cell{mine}, 1, ": count each '1' in the eight cells around it, sides and corners", proof)
 		} else if mine != middle {
 			wantCount(middle, []cell{mine}, 0, ": look only from x-1 to x+1 and y-1 to y+1", proof)
 		}
 	}
 	for _, at := range []cell{middle, {4, 8}, {ROWS - 2, 5}, {1, 1}, {2, 2}, {1, COLS}, {ROWS, 1}, {ROWS - 1, COLS - 1}, {ROWS, COLS}} {
-		round := neighboursOnLargestBoard(at)
-		for pattern := range 1 << len(round) {
-			mines := cellsPickedByBits(round, pattern)
+		around := neighboursOnLargestBoard(at)
+		for pattern := range 1 << len(around) {
+			mines := cellsPickedByBits(around, pattern)
 			wantCount(at, mines, len(mines), "", nil)
 		}
-		wantCount(at, slices.DeleteFunc(cellsInReadingOrder(size{ROWS, COLS, 0}), func(c cell) bool { return c == at || slices.Contains(round, c) }), 0, "", nil)
+		wantCount(at, slices.DeleteFunc(cellsInReadingOrder(size{ROWS, COLS, 0}), func(c cell) bool { return c == at || slices.Contains(around, c) }), 0, "", nil)
 	}
 	for _, at := range cellsInReadingOrder(size{ROWS, COLS, 0}) {
 		wantCount(at, neighboursOnLargestBoard(at), len(neighboursOnLargestBoard(at)), "", nil)
@@ -1491,7 +1591,7 @@ func runSmallOpenCases() {
 		g.safeCount = len(strings.NewReplacer("*", "", "!", "", " ", "").Replace(shows))
 		compareOneOpen(g, x, y, tip, proof)
 	}
-	withCount := func(count int) string { // a 3 by 3 mineMap with that many mines round its middle
+	withCount := func(count int) string { // a 3 by 3 mineMap with that many mines around its middle
 		mineMap := mineMapHolding('1', neighboursOnLargestBoard(cell{2, 2})[:count]...)
 		return pictureOfGrid(&mineMap, size{3, 3, 0})
 	}
@@ -1512,7 +1612,7 @@ func runSmallOpenCases() {
 		open("1", "", c.x, c.y, offBoardTip, proveBoundsOffByOne)
 	}
 	open(withCount(0), "!!! !*! !!!", 2, 2, showTip+"; a mark stops the flood", nil)
-	open(zeroAmongNumbers, "", 3, 3, "a zero also opens all eight cells round it, by calling openCell, and each adds one to *safeCount", proveFloodOffByOne)
+	open(zeroAmongNumbers, "", 3, 3, "a zero also opens all eight cells around it, by calling openCell, and each adds one to *safeCount", proveFloodOffByOne)
 	open("00010", "", 1, 1, "the flood goes on from each zero, and stops at a number", nil)
 	open("00", "", 1, 1, "the flood stops at the edge of the board", nil)
 	open("0 0", "", 2, 1, "the flood stops at the edge of the board", nil)
@@ -1930,7 +2030,7 @@ func proveDrawsOffByOne() pitfall {
 	return proveOffByOne(cell{1, 1}, cell{5, 5}, func(c cell) bool { return reached[c] })
 }
 
-// The mines all round each cell keep the flood out of this.
+// The mines all around each cell keep the flood out of this.
 func proveBoundsOffByOne() pitfall {
 	return proveOffByOne(cell{1, 1}, cell{5, 5}, func(c cell) bool {
 		mineMap, showMap, safeCount := gridFromPicture('1', ""), gridFromPicture('*', ""), 0

@@ -1,7 +1,7 @@
 // Minesweeper is the first-year C coursework, ported to Go.
 //
 // Type "1 row col" to open a cell and "2 row col" to mark one. A number counts
-// the mines round its cell, and opening every safe cell wins. "help" lists the
+// the mines around its cell, and opening every safe cell wins. "help" lists the
 // other lines, and -h the flags. Moves can be piped as well as typed:
 //
 //	$ echo '1 1 1' | go run . -rows 2 -cols 4 -mines 1 -seed 2 -quiet
@@ -200,7 +200,7 @@ func (s *session) readClock() {
 }
 
 func (s *session) giveHint() {
-	if s.started.IsZero() && !s.boardIsFixed() { // this tells nothing about the mines, so it is free
+	if s.started.IsZero() && !s.boardIsFixed() { // this hint tells nothing, so the game can still be a best time
 		s.screen.printHint(formatOpeningHint(&s.game))
 		return
 	}
@@ -304,7 +304,7 @@ func (s *session) start() (err error) {
 // sendReply prints the reply to the last line, and at a terminal the prompt.
 func (s *session) sendReply() {
 	s.screen.sendFrame(s.out)
-	if s.sys.typed || !s.opts.clear { // in a script the next frame would erase it, so start prints it last
+	if s.sys.typed || !s.opts.clear { // otherwise the next frame would erase it at once, so it waits until the end
 		s.printWarning()
 	}
 	if s.sys.typed {
@@ -377,7 +377,7 @@ func (s *session) loadBoard(path string) error {
 
 // ---- Best times. ----
 
-// noTime is the best time of a level never won. Any win beats it.
+// noTime is the best time of a level that has not been won. Any win beats it.
 const noTime = time.Duration(math.MaxInt64)
 
 func (s *session) countsForBestTime() bool {
@@ -515,14 +515,14 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 	opts := options{size: levels[0].size, libc: glibc, displayFlags: displayFlags{color: showsColor}}
 	flags := defineFlags(&opts)
 	if err := flags.Parse(args); err != nil {
-		if cause, name, found := strings.Cut(err.Error(), ": -"); found { // unquoted, a stray CR would not show
+		if cause, name, found := strings.Cut(err.Error(), ": -"); found { // quote the flag, so that a stray CR in it shows
 			err = fmt.Errorf("%s: %q", cause, "-"+name)
 		}
 		return opts, err
 	}
 	given := map[string]string{}
 	flags.Visit(func(f *flag.Flag) {
-		if !isSwitchedOff(f) {
+		if f.DefValue != "false" || f.Value.String() != "false" { // -quiet=false counts as not given
 			given[f.Name] = f.Value.String()
 		}
 	})
@@ -545,11 +545,6 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 		err = fmt.Errorf("%w; choose how many with -mines", err)
 	}
 	return opts, err
-}
-
-// isSwitchedOff reports whether a flag was given as, say, -quiet=false.
-func isSwitchedOff(f *flag.Flag) bool {
-	return f.DefValue == "false" && f.Value.String() == "false"
 }
 
 // conflicts lists the flags that cannot be used together.

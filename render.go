@@ -1,4 +1,4 @@
-// Values into text: the board, the lines round it, and colour. Nothing here
+// Values into text: the board, the lines around it, and colour. Nothing here
 // changes a game.
 
 package main
@@ -276,7 +276,7 @@ const guessNote = "note: -noguess gave up looking, so this board may need a gues
 
 const helpText = `1 row col, open row col   open a cell; open every safe cell to win
 2 row col, mark row col   mark (or "flag") a cell, or take the mark off
-chord row col             open all round a number that has that many marks
+chord row col             open around a number that has that many marks
 open 3 5, 4 7             several cells, after open, mark, flag or chord
 hint                      one move that the numbers prove, and why
 undo                      take back the last line of moves
@@ -284,7 +284,7 @@ new, new rows cols mines  start again, at this size or another
 new LEVEL                 beginner 9x9/10, intermediate 16x16/40,
                           expert 16x30/99 (rows x columns / mines)
 help, ?, quit, exit       short forms: o m f c u n h q (h is help)
-In play:     * hidden   ! marked   0 to 8 the mines round an open cell
+In play:     * hidden   ! marked   0 to 8 the mines around an open cell
 At the end:  X the mine you hit   @ a mine   ! a right mark   ? a wrong mark
 An undo, or a hint after the first open, gives up your chance of a best time.
 Start with -clear to redraw in place, or with -noguess never to need luck.
@@ -319,34 +319,49 @@ func formatOpeningHint(g *game) string {
 	return fmt.Sprintf("hint: open %d %d, because the first open is always safe.", x, y)
 }
 
-// formatHint lists the uncounted marks only if the line has room for them.
-func formatHint(h hint, mines int) string {
-	line := fmt.Sprintf("hint: %s %d %d, because ", wordFor(h.action), h.x, h.y)
+// formatHint says as much as fits. A reason that names its cells is clearer than
+// a brief one, and matters more than a list of the marks that do not count.
+func formatHint(h hint, mines int) (line string) {
+	start, endings := fmt.Sprintf("hint: %s %d %d, because ", wordFor(h.action), h.x, h.y), []string{""}
 	if h.wrongMark {
-		line += "this takes a wrong mark off: "
+		start += "this takes a wrong mark off: "
 	}
-	switch h.rule {
-	case oneNumber:
-		line += explainOneNumber(h)
-	case twoNumbers:
-		line += explainTwoNumbers(h)
-	case totalOfMines:
-		line += explainTotal(h.group, mines)
+	if len(h.uncounted) > 0 {
+		const notCounted = " Unproven marks do not count"
+		endings = []string{notCounted + ", so read " + joinWith("and", h.uncounted) + " as hidden.", notCounted + "."}
 	}
-	if len(h.uncounted) == 0 {
-		return line
+	for _, brief := range []bool{false, true} {
+		for _, ending := range endings {
+			line = start + explainHint(h, mines, brief) + ending
+			if h.deadEnd {
+				line += " Even with more marks, hints find no safe cell."
+			}
+			if len(line) <= maxHintLength {
+				return line
+			}
+		}
 	}
-	line += " Unproven marks do not count"
-	if longer := line + ", so read " + joinWithAnd(h.uncounted) + " as hidden."; len(longer) <= maxHintLength {
-		return longer
+	return line
+}
+
+func explainHint(h hint, mines int, brief bool) string {
+	switch {
+	case h.rule == oneNumber:
+		return explainOneNumber(h)
+	case h.rule == totalOfMines:
+		return explainTotal(h.group, mines, brief)
+	case len(h.safe) == 0:
+		return explainMineByTwoNumbers(h, brief)
+	case h.b.needs < h.b.number && !brief:
+		return fmt.Sprintf("%s That is enough for %v, which needs %d more, so this cell is safe.", explainSharedMines(h, brief), h.b, h.b.needs)
 	}
-	return line + "."
+	return fmt.Sprintf("%s That is enough for %v, so this cell is safe.", explainSharedMines(h, brief), h.b)
 }
 
 func explainOneNumber(h hint) string {
 	switch {
 	case len(h.mines) > 0:
-		return describeNeed(h.a) + ", and has only " + plural(len(h.mines), "hidden cell") + "."
+		return describeAllMines(h.a) + "."
 	case h.b.number == 0:
 		return fmt.Sprintf("%v touches no mine.", h.b)
 	case h.b.number == 1:
@@ -355,24 +370,40 @@ func explainOneNumber(h hint) string {
 	return fmt.Sprintf("%v already has its %d mines marked.", h.b, h.b.number)
 }
 
-func explainTwoNumbers(h hint) string {
-	need, unshared := describeNeed(h.a), len(h.mines)
-	conclusion := fmt.Sprintf("%v all it needs, so this cell is safe.", h.b.cell)
+// explainSharedMines says why a's mines must include all those that b needs.
+func explainSharedMines(h hint, brief bool) string {
 	switch {
-	case unshared == 0:
-		return fmt.Sprintf("%s, and all its hidden cells touch %v. That gives %s", need, h.b, conclusion)
-	case len(h.safe) > 0:
-		return fmt.Sprintf("%s, but has room for only %d away from %v. The rest give %s", need, unshared, h.b, conclusion)
+	case h.rule == easyPair && len(h.shared) == 1:
+		return fmt.Sprintf("%s, so %v is a mine.", describeAllMines(h.a), h.shared[0])
+	case h.rule == easyPair && brief:
+		return describeAllMines(h.a) + ", so they are mines."
+	case h.rule == easyPair:
+		return fmt.Sprintf("%s, so %s are mines.", describeAllMines(h.a), joinWith("and", h.shared))
+	case brief:
+		return fmt.Sprintf("%s in %d hidden cells, so %d must touch %v.", describeNeed(h.a), h.a.unknown, h.b.needs, h.b)
+	case len(h.mines) == 0:
+		return fmt.Sprintf("%s, which must be in %s.", describeNeed(h.a), joinWith("or", h.shared))
 	}
-	return fmt.Sprintf("%s, but %v allows only %d in the hidden cells that they share. That leaves %s for its %s.",
-		need, h.b, h.b.needs, plural(unshared, "mine"), plural(unshared, "other hidden cell"))
+	return fmt.Sprintf("%s in %d hidden cells, so at least %d must be in %s.", describeNeed(h.a), h.a.unknown, h.b.needs, joinWith("or", h.shared))
 }
 
-func explainTotal(group []clue, mines int) string {
-	left := 0
-	for _, c := range group {
-		left += c.needs
+func explainMineByTwoNumbers(h hint, brief bool) string {
+	limit, conclusion := fmt.Sprintf("%v allows only %s", h.b, formatNeeds(h.b)), "So this cell is a mine."
+	if brief {
+		return fmt.Sprintf("%s, but %s in the cells they share. %s", describeNeed(h.a), limit, conclusion)
 	}
+	if len(h.mines) > 1 {
+		conclusion = fmt.Sprintf("So the other %d cells are mines.", len(h.mines))
+	}
+	return fmt.Sprintf("%s in %d hidden cells, but %s in %s. %s", describeNeed(h.a), h.a.unknown, limit, joinWith("and", h.shared), conclusion)
+}
+
+func explainTotal(group []clue, mines int, brief bool) string {
+	left, shown := 0, 0
+	for _, c := range group {
+		left, shown = left+c.needs, shown+c.number
+	}
+	need := fmt.Sprintf("together need the last %d mines", left)
 	switch {
 	case mines == 0:
 		return "this board has no mines."
@@ -380,30 +411,41 @@ func explainTotal(group []clue, mines int) string {
 		return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere."
 	case len(group) == 1:
 		return describeNeed(group[0]) + ", which is all that the board has left, and it does not touch this cell."
+	case left < shown && brief:
+		need = fmt.Sprintf("need the last %d unmarked mines", left)
+	case left < shown:
+		need = fmt.Sprintf("besides their marks they need %d more mines, which is all that the board has left", left)
 	}
-	return fmt.Sprintf("%s share no hidden cell, and together need the last %d mines. This cell touches none of them.", joinWithAnd(group), left)
+	return fmt.Sprintf("%s share no hidden cell, and %s. This cell touches none of them.", joinWith("and", group), need)
 }
 
-func describeNeed(c clue) string {
+func describeNeed(c clue) string { return fmt.Sprintf("%v needs %s", c, formatNeeds(c)) }
+
+func describeAllMines(c clue) string {
+	return describeNeed(c) + " and has only " + plural(c.unknown, "hidden cell")
+}
+
+// formatNeeds says "more" if some of the number's mines are marked already.
+func formatNeeds(c clue) string {
 	if c.needs < c.number {
-		return fmt.Sprintf("%v needs %s", c, plural(c.needs, "more mine"))
+		return plural(c.needs, "more mine")
 	}
-	return fmt.Sprintf("%v needs %s", c, plural(c.needs, "mine"))
+	return plural(c.needs, "mine")
 }
 
 // fmt calls these two methods to print a cell or a clue with %v.
 func (c cell) String() string { return fmt.Sprintf("(%d, %d)", c.x, c.y) }
 func (c clue) String() string { return fmt.Sprintf("the %d at %v", c.number, c.cell) }
 
-// joinWithAnd writes one or more cells or clues as "A, B and C".
-func joinWithAnd[T cell | clue](items []T) string {
+// joinWith writes one or more cells or clues as "A, B and C", or as "A, B or C".
+func joinWith[T cell | clue](word string, items []T) string {
 	switch len(items) {
 	case 1:
 		return fmt.Sprint(items[0])
 	case 2:
-		return fmt.Sprintf("%v and %v", items[0], items[1])
+		return fmt.Sprintf("%v %s %v", items[0], word, items[1])
 	}
-	return fmt.Sprintf("%v, %s", items[0], joinWithAnd(items[1:]))
+	return fmt.Sprintf("%v, %s", items[0], joinWith(word, items[1:]))
 }
 
 // ---- What -dump and -answer print. ----
@@ -435,7 +477,7 @@ func formatSeed(g *game, lib libc) string {
 
 // ---- Colour. ----
 
-// appendInColor appends printBoard's text with a colour code round each symbol.
+// appendInColor appends printBoard's text with a colour code around each symbol.
 // The symbols are what stands between a line's first bar and its second.
 func appendInColor(text, board []byte) []byte {
 	inCells := false
