@@ -509,10 +509,9 @@ func (f *boardFile) hasRowBetween(lineAbove, lineBelow int) bool {
 	return slices.ContainsFunc(f.rows, func(row fileLine) bool { return lineAbove < row.number && row.number < lineBelow })
 }
 
-var spreadsheetErrors = []string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-
 // checkSpreadsheetErrors refuses a line such as "#N/A,0,0" in a file of three columns.
 func (f *boardFile) checkSpreadsheetErrors(s size) error {
+	spreadsheetErrors := []string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 	isError := func(word string) bool { return slices.Contains(spreadsheetErrors, word) }
 	for _, c := range f.comments {
 		if c.isRowWithErrors(s, isError) {

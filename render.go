@@ -352,7 +352,9 @@ func explainHint(h hint, mines int, brief bool) string {
 		return explainTotal(h.group, mines, brief)
 	case len(h.safe) == 0:
 		return explainMineByTwoNumbers(h, brief)
-	case h.b.needs < h.b.number && !brief:
+	case brief:
+		return fmt.Sprintf("%s Then %v has all its mines, so this cell is safe.", explainSharedMines(h, brief), h.b)
+	case h.b.needs < h.b.number:
 		return fmt.Sprintf("%s That is enough for %v, which needs %d more, so this cell is safe.", explainSharedMines(h, brief), h.b, h.b.needs)
 	}
 	return fmt.Sprintf("%s That is enough for %v, so this cell is safe.", explainSharedMines(h, brief), h.b)
