@@ -2621,11 +2621,15 @@ func TestSlowOtherCapacities(t *testing.T) {
 	writeStudentAnswers(t, handout)
 	replaceInFileOrFail(t, filepath.Join(handout, "board.go"), "ROWS = 30", "ROWS = 9", "COLS = 30", "COLS = 99")
 	wantOneFailingStep(t, handout, "need ROWS and COLS to be 30, but they are 9 and 99")
+	for _, s := range courseworkSteps {
+		if got, _ := runInShell(t, handout, "go test -run '^TestSteps$' -step "+s.function); !strings.Contains(got, "PASS") {
+			t.Errorf("with 9 ROWS and 99 COLS, the step for %s printed\n%swant PASS", s.function, got)
+		}
+	}
 	for script, want := range map[string]string{
 		"go build && ./minesweeper -h":                     "N columns, 1 to 99",
 		"go build && ./minesweeper -level expert":          "1 to 9 rows",
 		"go build && echo 1 9 99 | ./minesweeper -cols 99": " 8 9 9 9 9 9 9 9 9 9 9\n    1 2 3 4 5 6 7 8 9 0 1",
-		"go test -run '^TestSteps$' -step printBoard":      "PASS",
 	} {
 		if got, _ := runInShell(t, handout, script); !strings.Contains(got, want) {
 			t.Errorf("with 9 ROWS and 99 COLS, %s printed\n%swant %q", script, got, want)
