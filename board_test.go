@@ -70,13 +70,18 @@ func TestSteps(t *testing.T) {
 	if *onlyStepFlag == "" && (ROWS != 30 || COLS != 30) { // the steps work at any capacity, but later tests do not
 		t.Fatalf("The tests need ROWS and COLS to be 30, but they are %d and %d: change them back in board.go.", ROWS, COLS)
 	}
+	checked := 0
 	for i, s := range courseworkSteps {
 		if *onlyStepFlag != "" && *onlyStepFlag != s.function {
 			continue
 		}
+		checked++
 		if fault := faultFoundByStep(t, s.function); fault.text != "" {
 			t.Fatalf("Step %d of %d: %s", i+1, len(courseworkSteps), fault.text)
 		}
+	}
+	if checked == 0 {
+		t.Fatalf("-step %q is not one of the six functions. Mind the capital letters, as in openCell.", *onlyStepFlag)
 	}
 }
 
@@ -1502,6 +1507,18 @@ func compareOneDeal(s size, lib libc, seed uint32) {
 	if want := cellsNamedByGenerator(s, srand(lib, seed), math.MaxInt); !slices.Equal(got, want) {
 		failStep(fmt.Sprint("mines at ", got), fmt.Sprint("mines at ", want, "\n      draw the row, then the column, and both again if taken; "+rangeTip), proveDrawsOffByOne)
 	}
+	again := allSafe
+	setMine(&again, s, srand(lib, seed))
+	failUnlessRepeated(again == mineMap)
+}
+
+// failUnlessRepeated follows a case that went right, and was then tried again.
+// Without it, a count kept in a global would fail some later case, whose tip would mislead.
+func failUnlessRepeated(sameResult bool) {
+	if !sameResult {
+		endStep("is right the first time, but wrong when the same case is tried again.\n"+
+			"No call may depend on an earlier one: keep nothing in a global variable.", nil)
+	}
 }
 
 // cellsNamedByGenerator draws until it has s.mines cells, or has drawn
@@ -1529,6 +1546,7 @@ func runCountMineNumCases() {
 		if got != want {
 			failStep(fmt.Sprint(got), fmt.Sprint(want, tip), proof)
 		}
+		failUnlessRepeated(countMineNum(&mineMap, at.x, at.y) == want)
 	}
 	middle := cell{3, 3}
 	isCounted := func(symbol byte, c cell) bool {
@@ -1650,6 +1668,10 @@ func compareOneOpen(before game, x, y int, tip string, proof func() pitfall) gam
 	}
 	hit := openCell(&got.mineMap, &got.showMap, got.size, x, y, &got.safeCount, &callLog{})
 	if hit == wantHit && got == want {
+		if again := before; again.rows*again.cols <= 30 { // the small cases are enough, and keep the step quick
+			hit = openCell(&again.mineMap, &again.showMap, again.size, x, y, &again.safeCount, &callLog{})
+			failUnlessRepeated(hit == wantHit && again == want)
+		}
 		return got
 	}
 	outcome := func(hit bool, g *game) string {
@@ -1726,7 +1748,7 @@ func runPrintBoardCases() {
 	const symbols, before = "1*!02X@?345678", "text so far\n"
 	for _, s := range append([]cell{{3, 3}, {2, 3}, {3, 2}}, cellsInReadingOrder(size{min(ROWS, 30), min(COLS, 30), 0})...) {
 		s := size{rows: s.x, cols: s.y}
-		announceCase(fmt.Sprintf("printBoard with %s and %s, and '#' off the board", plural(s.rows, "row"), plural(s.cols, "column")))
+		announceCase(fmt.Sprintf("printBoard with %s and %s (the rest of the array is '#', and must not be printed)", plural(s.rows, "row"), plural(s.cols, "column")))
 		board, want := gridFromPicture('#', ""), headingWantedForSize(s)
 		for i, c := range cellsInReadingOrder(s) {
 			board[c.x][c.y] = symbols[(i+i/5)%len(symbols)]
@@ -1738,6 +1760,9 @@ func runPrintBoardCases() {
 		original := board
 		if got := string(printBoard(nil, &board, s)); got != want {
 			checkHeadingHelper(s)
+			if headingWantedForSize(s)+got == want {
+				failStep("the rows, but no column numbers", "the column numbers first, by the line: text = appendHeading(text, s)", nil)
+			}
 			failAtFirstDifferentLine(got, want, provePrintingOffByOne)
 		}
 		if board != original {
@@ -1857,7 +1882,7 @@ func watchForEndlessStep() {
 			endStep("never stops taking memory.\nLook for an append in a loop whose condition never turns false.", nil)
 		}
 	}
-	endStep("has not returned after 4 seconds.\nLook for a loop whose condition never turns false, and mind that 0 is not '0'.", nil)
+	endStep("took too long: its step was stopped after 4 seconds.\nThe step calls it many times, so every call must end, and must be quick.", nil)
 }
 
 // explainPanic names the line of the student's code that panicked.
@@ -2180,10 +2205,29 @@ func wantScriptToStop(t *testing.T, dir, line, reason string) {
 	}
 }
 
+// wantScriptToStopAfter wants one verdict, and then exit 1 with the reason.
+func wantScriptToStopAfter(t *testing.T, dir, line, verdict, reason string) (stderr string) {
+	t.Helper()
+	got, stderr, err := runTeacherScript(t, dir, line)
+	if fmt.Sprint(err) != "exit status 1" || got != verdict+"\n" || !strings.Contains(stderr, reason) {
+		t.Fatalf("%s: %v\n%s%swant only %q, and then exit status 1 with %q", line, err, stderr, got, verdict, reason)
+	}
+	return stderr
+}
+
+func wantInStderr(t *testing.T, stderr string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(stderr) {
+			t.Errorf("stderr is\n%swant %s", stderr, pattern)
+		}
+	}
+}
+
 // readKeptFile reads a file from the folder that a script's stderr names.
 func readKeptFile(t *testing.T, stderr, name string) string {
 	t.Helper()
-	folder := regexp.MustCompile(` in (.*minesweeper\.\w+)`).FindStringSubmatch(stderr)
+	folder := regexp.MustCompile(`are in (.*minesweeper\.\w+)`).FindStringSubmatch(stderr)
 	if folder == nil {
 		t.Fatalf("stderr names no folder:\n%s", stderr)
 	}
@@ -2274,17 +2318,20 @@ func TestMarkScript(t *testing.T) {
 	writeStudentAnswers(t, filepath.Join(dir, "unused"), plantedMistake{"checkWin", "return", "spare := 1; return"})
 	writeStudentAnswers(t, filepath.Join(dir, `=Lee, "Al"`, "unzipped", "lab 4"))
 	wantScriptToStop(t, dir, "mark.sh", "usage:")
-	stderr := wantVerdictLines(t, dir, `mark.sh 'two wrong' missing unused/ '=Lee, "Al"'`,
-		"4/6 two wrong: countMineNum checkWin", "0/6 missing: cannot read board.go", "0/6 unused/: does not compile", `6/6 =Lee, "Al"`)
+	writeFileOrFail(t, filepath.Join(dir, "-half", "board.go"), readFileOrFail(t, "board.go"))
+	writeFileOrFail(t, filepath.Join(dir, "-half", "rest", "lab4.zip"), "PK")
+	stderr := wantVerdictLines(t, dir, `mark.sh 'two wrong' -half unused/ '=Lee, "Al"'`,
+		"4/6 two wrong: countMineNum checkWin", "0/6 -half: cannot read render.go", "0/6 unused/: does not compile", `6/6 =Lee, "Al"`)
+	wantInStderr(t, stderr, "-half was not marked")
 
 	before, _, _ := strings.Cut(readFileOrFail(t, filepath.Join(dir, "two wrong", "board.go")), `panic("write me")`)
 	wantKeptText(t, stderr, "1-two wrong.txt", `^4/6 two wrong: countMineNum checkWin\n\nStep 3 of 6: countMineNum is wrong.\n(    .*\n)+    Pitfall 5.*\n\n`+
 		fmt.Sprintf(`Step 5 of 6: checkWin is not written yet.\n    It is at board.go:%d, .*\n\n$`, strings.Count(before, "\n")+1))
-	wantKeptText(t, stderr, "2-missing.txt", `^0/6 missing: .*\n\n.*board.go and render.go`)
+	wantKeptText(t, stderr, "2--half.txt", `^-half was not marked, .*\n\n.*\n./-half/board.go\n./-half/rest/lab4.zip\n$`)
 	wantKeptText(t, stderr, "3-unused.txt", `(?s)^0/6 unused/: .*board.go:\d+.*spare`)
 	wantSameLines(t, "marks.csv", 1, readKeptFile(t, stderr, "marks.csv"), byteOrderMark+`folder,total,initBoard,setMine,countMineNum,openCell,checkWin,printBoard
 "two wrong",4,1,1,0,1,0,1
-"missing",,,,,,,
+"'-half",,,,,,,
 "unused/",0,0,0,0,0,0,0
 "'=Lee, ""Al""",6,1,1,1,1,1,1
 `)
@@ -2311,7 +2358,13 @@ func TestCompareScript(t *testing.T) {
 	wantScriptToStop(t, dir, "compare.sh ours.c", "usage:")
 	stderr := wantVerdictLines(t, dir, "SEEDS=42 compare.sh ours.c 'in parts' syntax.c missing.c unmark.c",
 		"pass in parts", "FAIL syntax.c: does not compile", "FAIL missing.c: no such file", `FAIL unmark.c: seed 42, marks: line \d+ differs`)
-	wantKeptText(t, stderr, "2.compiler.txt", `syntax.c:\d+.*misspelt`)
+	const bothTries = `(?s)syntax.c:\d+.*misspelt.*A second try.*syntax.c:\d+.*misspelt`
+	wantKeptText(t, stderr, "2.compiler.txt", bothTries)
+	wantKeptText(t, stderr, "2-syntax.c.txt", `^FAIL syntax.c: does not compile\n\n(?s).*`+bothTries)
+	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
+	seed42 := gameFromSeed(levels[0].size, systemLibc(t), 42)
+	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\n.*\n`+regexp.QuoteMeta(formatDump(&seed42))+
+		`\n.* the reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\n.* 4.moves`)
 	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
 	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
 	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
@@ -2323,6 +2376,14 @@ func TestStepsDoNotNeedTheProgramsName(t *testing.T) {
 	cmd := exec.Cmd{Path: self, Args: []string{"no-such-program", "-test.run=^TestSteps$", "-step=checkWin"}}
 	if out, runErr := cmd.CombinedOutput(); err != nil || runErr != nil {
 		t.Errorf("%v\n%s", errors.Join(err, runErr), out)
+	}
+}
+
+func TestMisspeltStepFails(t *testing.T) {
+	self, err := os.Executable()
+	out, runErr := exec.Command(self, "-test.run=^TestSteps$", "-step=opencell").CombinedOutput()
+	if err != nil || runErr == nil || !strings.Contains(string(out), `"opencell" is not one of the six`) {
+		t.Errorf("-step=opencell: %v\n%swant it to be refused", errors.Join(err, runErr), out)
 	}
 }
 
@@ -2405,14 +2466,146 @@ func TestSlowMarkingFindsTheStudentsFiles(t *testing.T) {
 	writeStudentAnswers(t, filepath.Join(dir, "stray"))
 	writeFileOrFail(t, filepath.Join(dir, "stray", "scratch.go"), "package main\n\nfunc main() {}\n")
 	writeStudentAnswers(t, filepath.Join(dir, "stray", "old copy"), plantedMistake{"checkWin", "==", "!="})
-	writeStudentAnswers(t, filepath.Join(dir, "twice", "a"))
-	writeStudentAnswers(t, filepath.Join(dir, "twice", "b"))
 	writeStudentAnswers(t, filepath.Join(dir, "closure"), plantedMistake{"checkWin", "func checkWin", "var checkWin = func"})
-	stderr := wantVerdictLines(t, dir, "mark.sh helper 'bad helper' 'broken helper' stray twice closure",
-		"6/6 helper", "5/6 bad helper: countMineNum", "0/6 broken helper: does not compile", "6/6 stray", "0/6 twice: cannot read board.go", "6/6 closure")
+	stderr := wantVerdictLines(t, dir, "mark.sh helper 'bad helper' 'broken helper' stray closure",
+		"6/6 helper", "5/6 bad helper: countMineNum", "0/6 broken helper: does not compile", "6/6 stray", "6/6 closure")
 	wantKeptText(t, stderr, "2-bad helper.txt", `countMineNum calls mineAt, which then panics at helpers.go:3`)
 	wantKeptText(t, stderr, "3-broken helper.txt", `helpers.go:3:\d+: undefined: misspelt`)
-	wantKeptText(t, stderr, "5-twice.txt", `[ab]/board.go\n.*[ab]/board.go`)
+}
+
+// packHandIns runs shell lines in a new folder, which has these to copy from: the
+// handouts blank, right and wrong (in checkWin), and clone, a copy of the project.
+func packHandIns(t *testing.T, script string) (dir string) {
+	dir = startTeacherTest(t)
+	wantVerdictLines(t, dir, "handout.sh blank && cp -R blank right && cp -R blank wrong && mkdir clone")
+	writeStudentAnswers(t, filepath.Join(dir, "right"))
+	writeStudentAnswers(t, filepath.Join(dir, "wrong"), plantedMistake{"checkWin", "==", "!="})
+	if got, err := runInShell(t, ".", fmt.Sprintf("set -e; cp -R go.mod *.go testdata '%s/clone'; cd '%[1]s'; %s", dir, script)); err != nil {
+		t.Fatal(err, got)
+	}
+	return dir
+}
+
+func TestSlowMarkingCountsTheBestCopy(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		cp -R blank under && cp -R right 'under/my work'
+		mkdir backup && cp -R right backup/lab && mkdir backup/lab/backup && cp blank/board.go backup/lab/backup
+		mkdir twins && cp -R wrong twins/lab && cp -R blank 'twins/lab - Kopie'
+		cp -R blank tie && cp -R right tie/lab && echo misspelt >>tie/lab/board.go
+		mkdir cloned && cp -R clone cloned/minesweeper && cp -R wrong cloned/minesweeper/lab
+		mkdir by-hand && cp -R clone by-hand/lab && touch by-hand/lab/testdata/HANDOUT && cp -R blank by-hand/lab/backup
+		cp -R wrong drafts && cp -R right drafts/.history
+		mkdir hidden && cp -R right hidden/.lab
+		cp -R right enough && cp -R right enough/spare
+		echo 'func init() { panic(os.Mkdir("'"$PWD"'/was-built", 0o755)) }' >>enough/spare/board.go
+		sed 's/"fmt"/"fmt"; "os"/' enough/spare/board.go >edited && mv edited enough/spare/board.go`)
+	stderr := wantVerdictLines(t, dir, "mark.sh under backup twins tie cloned by-hand drafts hidden enough",
+		"6/6 under", "6/6 backup", "5/6 twins: checkWin", "0/6 tie: does not compile", "5/6 cloned: checkWin",
+		"6/6 by-hand", "5/6 drafts: checkWin", "6/6 hidden", "6/6 enough")
+	wantInStderr(t, stderr, "2 copies .* under/my work/board.go", "2 copies .* twins/lab/board.go", "cloned/minesweeper is a clone")
+	wantKeptText(t, stderr, "3-twins.txt", `^5/6 twins: checkWin\n\n.*2 copies .* twins/lab/board.go.*\n\nStep 5 of 6: checkWin is wrong`)
+	if _, err := os.Stat(filepath.Join(dir, "was-built")); err == nil {
+		t.Error("a second copy was run after the first got 6/6")
+	}
+}
+
+func TestSlowMarkingKnowsFilesByWhatIsInThem(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		cp -R right capital && mv capital/board.go capital/b && mv capital/b capital/Board.go
+		cp -R right helper && sed 's/count++/count += one/' right/board.go >helper/board.go
+		printf 'package main\nconst one = 1\n' >helper/helpers.go
+		mkdir notepad && cp helper/board.go notepad/BOARD.GO && cp helper/render.go notepad/render.go.txt
+		cp helper/helpers.go notepad/helpers.go.txt
+		mkdir uploaded && for file in helper/*.go; do cp "$file" "uploaded/lee_4711_$(basename "$file" .go)-1.go"; done
+		cp -R helper spare && cp blank/board.go 'spare/board - Kopie.go' && cp blank/main.go 'spare/main - Kopie.go'
+		cp -R wrong named && cp right/board.go 'named/board - Kopie.go'
+		mkdir twice && cp blank/board.go twice/a_board.go && cp right/board.go twice/board_js.go && cp right/render.go twice
+		mkdir tests-only && cp right/board_test.go tests-only/board_test-1.go && cp right/main.go tests-only`)
+	stderr := wantVerdictLines(t, dir, "mark.sh capital notepad uploaded spare named twice tests-only missing ''",
+		"6/6 capital", "6/6 notepad", "6/6 uploaded", "6/6 spare", "5/6 named: checkWin", "6/6 twice",
+		"0/6 tests-only: cannot read board.go", "0/6 missing: cannot read board.go", "0/6 : cannot read board.go")
+	wantInStderr(t, stderr, "2 copies .* twice/board_js.go", "tests-only was not marked", "missing was not marked")
+	wantKeptText(t, stderr, "8-missing.txt", `^missing was not marked, .*\n\n.*\nnone\n$`)
+}
+
+func TestSlowMarkingAllowsAllOfTheMarkersGo(t *testing.T) {
+	skipUnlessAskedFor(t)
+	if strings.HasPrefix(runtime.Version(), "go1.22") {
+		t.Skip("a range over a function needs Go 1.23")
+	}
+	dir := startTeacherTest(t)
+	writeStudentAnswers(t, filepath.Join(dir, "newer"), plantedMistake{"checkWin", "return", "for range func(func() bool) {} {\n}\nreturn"})
+	wantVerdictLines(t, dir, "mark.sh newer", "6/6 newer")
+}
+
+// afterFirstVerdict is a shell test. It is true once the script under test has printed a line.
+const afterFirstVerdict = `[ -s "$TMPDIR/verdicts" ]`
+
+// writeFaultyTool writes a stand-in for a tool. From the first verdict on, it runs fault before the real tool.
+func writeFaultyTool(t *testing.T, dir, tool, fault string) {
+	needTool(t, tool)
+	realTool, _ := exec.LookPath(tool)
+	writeShellProgram(t, filepath.Join(dir, "tools", tool), fmt.Sprintf(`if %s; then %s; fi; exec '%s' "$@"`, afterFirstVerdict, fault, realTool))
+}
+
+// withFaultyTools wraps a line for runTeacherScript, so that it uses the stand-ins, and they can see how far it has got.
+func withFaultyTools(line string) string {
+	return `PATH="$PWD/tools:$PATH" ` + line + ` >verdicts & echo $! >script-pid; wait $!; code=$?; cat verdicts; exit $code`
+}
+
+const (
+	diskIsFull       = "echo no space left >&2; exit 1"
+	teacherStopsIt   = `kill "$(cat "$TMPDIR/script-pid")"`
+	timeRunsOutEarly = "set -- 0.3" // for sleep, so that the test need not wait
+)
+
+func TestSlowMarkingStopsAtAFaultOfTheMachine(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, c := range []struct{ tool, fault, testsDo, reason string }{
+		{"go", diskIsFull, "", "no space left"},
+		{"head", diskIsFull, "", "could not be saved"},
+		{"go", teacherStopsIt, "", "results are in"},
+		{"sleep", timeRunsOutEarly, "while :; do :; done", "stopped after 15 seconds"},
+		{"sleep", ":", `[ "$3" != -step ] || { echo took too long; exit 1; }`, "took too long"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			dir := startTeacherTest(t)
+			writeStudentAnswers(t, filepath.Join(dir, "right"))
+			writeFaultyTool(t, dir, c.tool, c.fault)
+			if c.testsDo != "" { // every build of the tests, ours too, is wrapped in a script that does it
+				realGo, _ := exec.LookPath("go")
+				writeShellProgram(t, filepath.Join(dir, "wrapper"), fmt.Sprintf(`if %s; then %s; fi; exec "$0.real" "$@"`, afterFirstVerdict, c.testsDo))
+				writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`'%s' "$@" || exit
+					[ "$1" != test ] || { mv program.exe program.exe.real && cp "$TMPDIR/wrapper" program.exe; }`, realGo))
+			}
+			stderr := wantScriptToStopAfter(t, dir, withFaultyTools("mark.sh right right right"), "6/6 right", c.reason)
+			wantKeptText(t, stderr, "marks.csv", `^.*\n"right",6,1,1,1,1,1,1\n$`)
+		})
+	}
+}
+
+func TestSlowComparingStopsAtAFaultOfTheMachine(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const start = "init_board(mineMap, '0');"
+	for _, c := range []struct{ tool, fault, programsDo, reason string }{
+		{"cc", diskIsFull, "", "no space left"},
+		{"head", diskIsFull, "", "could not be saved"},
+		{"cc", teacherStopsIt, "", "results are in"},
+		{"sleep", timeRunsOutEarly, "for (;;)", "does not stop"},
+		{"sleep", ":", `puts("out of memory")`, "line 1 differs"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			dir := startTeacherTest(t)
+			writeChangedCoursework(t, filepath.Join(dir, "right.c"), start,
+				start+fmt.Sprintf(`if (fgetc(fopen(%q, "r")) != EOF) { %s; }`, filepath.Join(dir, "verdicts"), c.programsDo))
+			writeFaultyTool(t, dir, c.tool, c.fault)
+			line := withFaultyTools("SEEDS=1 compare.sh right.c missing.c right.c right.c")
+			stderr := wantScriptToStopAfter(t, dir, line, "FAIL missing.c: no such file", c.reason)
+			wantKeptText(t, stderr, "1-missing.c.txt", "^FAIL")
+		})
+	}
 }
 
 func TestSlowMarkingAtOtherCapacities(t *testing.T) {
@@ -2431,12 +2624,18 @@ func TestSlowMarkingAtOtherCapacities(t *testing.T) {
 		{"ROWS = 3 * 3\nCOLS = ROWS", plantedMistake{}, "6/6 %d"},
 		{"ROWS = 198/2\nCOLS = ROWS", plantedMistake{}, "6/6 %d"},
 		{"ROWS = 30\nCOLS = 30\nNARROW_COLS = 9", plantedMistake{"printBoard", "s.cols > 9", "s.cols > NARROW_COLS"}, "6/6 %d"},
+		{"// ROWS = 9\nROWS=30\nCOLS=30", onlyForNine, "5/6 %d: printBoard"},
 	} {
 		writeStudentAnswers(t, filepath.Join(dir, fmt.Sprint(i)), c.mistake)
 		replaceInFileOrFail(t, filepath.Join(dir, fmt.Sprint(i), "board.go"), "ROWS = 30\n\tCOLS = 30", c.constants)
 		line, want = fmt.Sprint(line, " ", i), append(want, fmt.Sprintf(c.verdict, i))
 	}
-	wantVerdictLines(t, dir, line, want...)
+	stderr := wantVerdictLines(t, dir, line, want...)
+	wantKeptText(t, stderr, "1-0.txt", `put back to 30`)
+	wantKeptText(t, stderr, "2-1.txt", `put back to 30`)
+	if got := readKeptFile(t, stderr, "7-6.txt"); strings.Contains(got, "put back") {
+		t.Errorf("a student who kept 30 is told\n%s", got)
+	}
 }
 
 // The copy is under a go.work that leaves it out, and has a .git that Git cannot read.
@@ -2452,7 +2651,8 @@ func TestSlowScriptsInAnotherCopy(t *testing.T) {
 	}
 	for _, step := range [][2]string{
 		{"SEEDS=1 sh testdata/teacher/compare.sh testdata/coursework.c testdata/coursework.c", "^pass "},
-		{"sh testdata/teacher/mark.sh .", "^6/6 "},
+		{"sh testdata/teacher/mark.sh . 2>/dev/null", "^6/6 "},
+		{"sh testdata/teacher/handout.sh class/a && sh testdata/teacher/mark.sh class/a", "^0/6 class/a: initBoard"},
 		{"GOWORK=off go test -c -o ../tests && ../tests -test.run SampleInMainGo", "^PASS"},
 		{"find . -exec touch -t 202001010000 {} + && GOWORK=off go test -run HandoutScript .", "^ok"}, // Go keeps no result for new files
 		{"GOWORK=off go test -run HandoutScript .", "cached"},
@@ -2481,7 +2681,10 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		{"three-marks", "    if (action == 2 &&", "    if (action >= 2 &&", "actions: " + differs},
 		{"zero-opens", "action == 1 &&", "action <= 1 &&", "actions: " + differs},
 		{"aborts-last", `printf("result: won\n");`, `printf("result: won\n"); fflush(stdout); abort();`, "win: dies of the signal ABRT"},
-		{"crashes", start, "abort();", "win: line 1 differs, and the exit status is 134"},
+		{"crashes", start, "abort();", "win: dies of the signal ABRT"},
+		{"overflows", start, start + `puts("so far"); for (;;) *(volatile char *)__builtin_alloca(1000) = 0;`, "win: dies of the signal (SEGV|BUS)"},
+		{"git-bash", start, "_Exit(127);", "win: crashes"},
+		{"no-line-end", `"result: won\n"`, `"result: won"`, "win: " + differs},
 		{"stderr", start, start + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
 		{"prints", start, `for (;;) puts("menu");`, `win: is still printing after \d+ bytes`},
 		{"hangs", `printf("result: lost\n");`, "for (;;);", `lose: does not stop within \d+ seconds`},
@@ -2490,7 +2693,9 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		line, want = line+" "+c.name+".c", append(want, "FAIL "+c.name+".c: seed 42, "+c.says)
 	}
 	writeChangedCoursework(t, filepath.Join(dir, "one-seed.c"), start, start+`if (time(NULL) != 42) puts("");`)
-	wantVerdictLines(t, dir, line+" one-seed.c ours.c", append(want, "FAIL one-seed.c: seed 4294967295, win: line 1 differs", "pass ours.c")...)
+	stderr := wantVerdictLines(t, dir, line+" one-seed.c ours.c", append(want, "FAIL one-seed.c: seed 4294967295, win: line 1 differs", "pass ours.c")...)
+	wantKeptText(t, stderr, "12.got.stdout", "^so far\n$")
+	wantKeptText(t, stderr, "14-no-line-end.c.txt", `(?s)"result: won"\n.*"result: won<end of output>"`)
 
 	writeChangedCoursework(t, filepath.Join(dir, "expert.c"), "row = 9, col = 9, mines = 10", "row = 16, col = 30, mines = 99")
 	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return count")
@@ -2517,8 +2722,7 @@ func TestSlowComparingMakesFiveSeeds(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	stderr := wantVerdictLines(t, dir, "compare.sh ours.c missing.c", "FAIL missing.c: no such file")
-	_, line, _ := strings.Cut(stderr, "SEEDS=")
-	seeds := regexp.MustCompile(`\d+`).FindAllString(line, -1)
+	seeds := strings.Fields(strings.Trim(regexp.MustCompile(`'[\d ]+'`).FindString(stderr), "'"))
 	if slices.Sort(seeds); len(slices.Compact(seeds)) != 5 { // by chance, once in 400 million runs
 		t.Errorf("want five different seeds in\n%s", stderr)
 	}
@@ -2543,6 +2747,9 @@ func TestSlowComparingPassesRightPrograms(t *testing.T) {
 		"needs-flag.c":  {"action == 2", "action == MARK"},
 		"minus-one.c":   {won, won + "return -1;"},
 		"like-signal.c": {won, won + "exit(134);"},
+		"exits-1.c":     {won, won + "_Exit(1);"},
+		"exits-255.c":   {won, won + "_Exit(-1);"},
+		"keeps-score.c": {start, start + `if (!fopen("score", "wx") || chdir(getenv("HOME")) || !fopen(".score", "wx")) puts("welcome back");`},
 		"late-once.c":   {start, start + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
 		"old-c.c":       {"int main(", "typedef int bool;\nmain(", start, `init_board(&mineMap, '0'); char unused = NULL; safeCount = strlen("");`},
 	} {
@@ -2557,6 +2764,49 @@ func TestSlowComparingPassesRightPrograms(t *testing.T) {
 	const msvcRand = "unsigned state;\n#define srand(seed) (state = (seed))\n#define rand() ((state = state * 214013 + 2531011) >> 16 & 32767)\n"
 	writeChangedCoursework(t, filepath.Join(dir, "msvc.c"), append(ignoresEnd, "#define ROWS", msvcRand+"#define ROWS", "mines = 10", "mines = 3")...)
 	wantVerdictLines(t, dir, "SEEDS=42 SIZE='9 9 3' compare.sh msvc.c msvc.c", "pass msvc.c")
+}
+
+func TestSlowComparingFindsTheSource(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	for _, path := range []string{
+		"ours/src/game.c", "unzipped/lab 4/game.c", "capital/GAME.C", "studio/Source.cpp", "both/game.c", "both/game.cpp",
+		"mac/game.c", "second/final/game.c", "cloned/minesweeper/testdata/coursework.c", "included/game.c",
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, path))
+	}
+	writeChangedCoursework(t, filepath.Join(dir, "header", "game.c"), "#define ROWS", "#include \"game.h\"\n#define ROWS")
+	writeChangedCoursework(t, filepath.Join(dir, "neither", "a", "old", "game.c"), "showMap[x][y] = '*';", "")
+	for path, text := range map[string]string{
+		"header/game.h":   "int shared;\n",
+		"header/more.c":   "#include \"game.h\"\n",
+		"included/main.c": "#include \"game.c\"\n",
+		"mac/._game.c":    "not C",
+		"second/game.c":   "not C",
+		"neither/z/top.c": "not C",
+	} {
+		writeFileOrFail(t, filepath.Join(dir, path), text)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours unzipped capital studio both mac header included/main.c second neither cloned",
+		"pass unzipped", "pass capital", "pass studio", "pass both", "pass mac", "pass header", "pass included/main.c", "pass second",
+		"FAIL neither: does not compile", "FAIL cloned: has no .c file")
+	wantInStderr(t, stderr, "2 folders .* second/final\n")
+	wantKeptText(t, stderr, "9-neither.txt", `(?s)source in neither/z\..*top.c:1`)
+	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*.txt")); len(files) != 3 {
+		t.Errorf("it left %q, want a file for each FAIL, and the compiler's messages for one", files)
+	}
+}
+
+func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), "init_board(mineMap, '0');", "init_board(&mineMap, '0');")
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
+	wantKeptText(t, stderr, "2.compiler.txt", "A second try, with -std=gnu17 -fcommon:")
+
+	writeFileOrFail(t, filepath.Join(dir, "c89.c"), "int main(void) { return 0; }\n")
+	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
 }
 
 // TestSlowMistakes tests the steps. It builds the tests again for each mistake.
@@ -2577,7 +2827,13 @@ func TestSlowMistakes(t *testing.T) {
 		{"setMine", "!= '1'", "!= 1", "want  3", numberComparedWithChar},
 		{"setMine", "%s.cols", "%s.rows", "is wrong", noPitfall},
 		{"setMine", "laid++", "laid = s.mines", "want  3", noPitfall},
-		{"setMine", "laid++", "", "has not returned", noPitfall},
+		{"setMine", "laid++", "", "stopped after 4 seconds", noPitfall},
+		{"setMine", "func setMine(mineMap *grid, s size, random *generator) {\n\tfor laid := 0;",
+			"var laid int\nfunc setMine(mineMap *grid, s size, random *generator) {\n\tfor ;", "global variable", noPitfall},
+		{"countMineNum", "func countMineNum(mineMap *grid, x, y int) int {\n\tcount := 0",
+			"var count int\nfunc countMineNum(mineMap *grid, x, y int) int {", "global variable", noPitfall},
+		{"openCell", "\tcalls.leave() // for -trace; not in the C\n\treturn false\n}",
+			"\tcalls.leave()\n\twasSeen := seen[x][y]\n\tseen[x][y] = true\n\treturn wasSeen\n}\nvar seen [ROWS + 2][COLS + 2]bool", "global variable", noPitfall},
 		{"countMineNum", "== '1'", "== 1", "want  1", numberComparedWithChar},
 		{"countMineNum", "j <= y+1", "j < y+1", "want  1", offByOneAtEdges},
 		{"countMineNum", "j++", "i++", "panics at board.go", noPitfall},
@@ -2598,6 +2854,7 @@ func TestSlowMistakes(t *testing.T) {
 		{"openCell", "calls.leave()", "", "floods rightly", noPitfall},
 		{"openCell", "showMap, s, i, j", "showMap, s, 2*x-i, j", "its order", noPitfall},
 		{"checkWin", "-s.mines", "", "5 safe cells", noPitfall},
+		{"printBoard", "text = appendHeading", "appendHeading", "text = appendHeading(text, s)", noPitfall},
 		{"printBoard", "; y++", ";", "memory", noPitfall},
 		{"printBoard", "y <= s.cols", "y < s.cols", "as line 3", offByOneAtEdges},
 		{"printBoard", "[x][y]", "[y][x]", "as line 3", noPitfall},

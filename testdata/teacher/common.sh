@@ -34,30 +34,68 @@ need() {
 	done
 }
 
+# ---- Folders. ----
+
 # Prints the full path of a new, empty folder.
 new_folder() {
 	folder=$(mktemp -d "${TMPDIR:-/tmp}/minesweeper.XXXXXX") && cd "$folder" && pwd
 }
 
-# Makes $work, a scratch folder that is removed however the script ends.
-make_work_folder() {
-	work=$(new_folder) || exit 1
-	trap 'kill -9 "$(cat "$work/pid" 2>/dev/null)" 2>/dev/null; cd /; rm -rf "$work"' EXIT
+# Makes $work, a scratch folder, and $kept, for what the teacher may want afterwards.
+# However the script ends, $work is removed, and $kept is named unless it is empty.
+make_folders() {
+	work=$(new_folder) && kept=$(new_folder) || exit 1
+	trap clean_up EXIT
 	trap 'exit 1' HUP INT PIPE TERM
 }
 
-# run_for SECONDS INPUT FLAG... runs $work/run/program.exe as "timeout" would, which
-# macOS lacks. It leaves the exit status in $work/status, or "late" if it was killed.
+clean_up() {
+	kill -9 "$(cat "$work/pid" 2>/dev/null)" 2>/dev/null
+	cd / && rm -rf "$work"
+	rmdir "$kept" 2>/dev/null || note "the results are in $kept, numbered by the lines above"
+}
+
+cannot_save() {
+	stop "a file could not be saved in ${TMPDIR:-/tmp}, so nobody is judged from here on"
+}
+
+# Starts on the next student. It sets $path, which no tool will take for a flag, and names their $text_file.
+number=0
+next_student() {
+	number=$((number + 1)) path=${1%/}
+	case $path in -*) path=./$path ;; esac
+	text_file=$kept/$number-$(basename -- "$1").txt
+}
+
+# folders_with DIR PATTERN lists the folders that have a file whose name matches, nearest
+# the top first. Each line is what to add to DIR: nothing, or something such as "/lab".
+folders_with() (
+	[ -d "$1" ] && cd "$1/" || exit
+	find . ! -type d ! -name '.*' | LC_ALL=C awk -F / -v pattern="$2" '
+		$NF ~ pattern { sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }
+	' | LC_ALL=C sort -n | LC_ALL=C sed 's/^[0-9]* [.]//'
+)
+
+# ---- Running a program. ----
+
+# The program is $work/$whose/program.exe: "known" for the known right answer, or else "student".
+whose=known
+
+# run_for SECONDS INPUT FLAG... runs the program as "timeout" would, which macOS
+# lacks. It leaves the exit status in $work/status, or "late" if it was killed.
 run_for() {
-	cd "$work/run" || exit
+	cd "$work/$whose/run" || exit
 	sleep "$1" &
 	timer=$! input=$2
 	shift 2
 	{
-		./program.exe "$@" <"$input" 2>&4 &
-		echo $! >"$work/pid"
-		wait $!
-		echo $? >"$work/status"
+		HOME=$PWD ../program.exe "$@" <"$input" 2>&4 &
+		if echo $! >"$work/pid"; then
+			wait $!
+			echo $? >"$work/status"
+		else # without that file, nothing could stop it later
+			kill -9 $!
+		fi
 		kill -9 "$timer"
 	} &
 	if wait "$timer"; then # the sleep ran to its end, so the program has not
@@ -69,14 +107,21 @@ run_for() {
 	: >"$work/pid"
 } 4>&2 2>/dev/null # the program keeps its stderr; the shell's own "Killed" is hidden
 
+# Saves its input, or else leaves no file.
+save_as() {
+	head -c "$most_bytes" >"$1" || rm -f "$1"
+}
+
 # run_and_save OUTPUT SECONDS INPUT FLAG... calls run_for, saves OUTPUT.stdout and OUTPUT.stderr,
 # and sets $status. A late run is tried once more, because this machine may have been suspended.
 run_and_save() {
 	output=$1
 	shift
 	for _ in first second; do
-		{ run_for "$@" 2>&1 >&3 | head -c "$most_bytes" >"$output.stderr"; } 3>&1 | head -c "$most_bytes" >"$output.stdout"
-		read -r status <"$work/status"
+		rm -rf "$work/status" "$work/$whose/run" # no run may see a file that an earlier one wrote
+		mkdir "$work/$whose/run" || cannot_save
+		{ run_for "$@" 2>&1 >&3 | save_as "$output.stderr"; } 3>&1 | save_as "$output.stdout"
+		{ [ -f "$output.stdout" ] && [ -f "$output.stderr" ] && read -r status <"$work/status"; } || cannot_save
 		[ "$status" = late ] || break
 	done
 }

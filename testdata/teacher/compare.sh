@@ -16,12 +16,18 @@ compiler=${CC:-cc}
 scripts='win lose marks repeat marked flood edges lose_first actions'
 most_seconds=5
 
-# New compilers refuse much first-year C that older ones only warn of. These flags ask for the old rules.
-old_rules='-std=gnu17 -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int'
-old_rules="$old_rules -Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type"
+# New compilers refuse much first-year C that older ones accept, or only warn of. These flags ask for
+# the old rules. The flags about warnings would undo a teacher's -Werror, so then they are left out.
+old_rules='-std=gnu17 -fcommon'
+old_warnings='-fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int'
+old_warnings="$old_warnings -Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type"
+for flag in ${CFLAGS:-}; do
+	[ "$flag" != -Werror ] || old_warnings=''
+done
+old_rules="$old_rules${old_warnings:+ $old_warnings}"
 
-need go "$compiler" awk sed grep cat cp cmp head wc mktemp sleep
-make_work_folder
+need go "$compiler" awk sed grep find sort basename cat cp cmp head wc mktemp sleep
+make_folders
 (cd "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
 
 read -r rows cols mines <<END
@@ -45,26 +51,38 @@ done
 
 # ---- Building and running a C program. ----
 
-compile() {
-	# shellcheck disable=SC2086 # CFLAGS may hold several flags
-	"$compiler" -include "$teacher/pin-time.h" -o "$work/run/program.exe" -x c "$@" "$teacher/exit-zero.c" \
-		${CFLAGS:-} -lm >>"$work/errors" 2>&1
+# Lists the folders with source in or below an argument, as folders_with does. A clone of this
+# project has C of ours in its testdata. If there are none, one empty line stands for the argument itself.
+list_sources() {
+	folders_with "$1" '[.](c|C|cpp)$' | LC_ALL=C grep -Ev '/testdata(/teacher)?$' || echo
 }
 
-# Builds a file or a folder as $work/run/program.exe. If it fails, $problem says
-# why, and $work/errors has any messages from the compiler.
+compile() {
+	# shellcheck disable=SC2086 # CFLAGS may hold several flags
+	"$compiler" -include "$teacher/pin-time.h" -o "$work/$whose/program.exe" -x c "$@" "$teacher/exit-zero.c" \
+		${CFLAGS:-} -lm >>"$work/$whose/errors" 2>&1
+}
+
+# Builds a file or a folder. If it fails, $problem says why, and
+# $work/$whose/errors has any messages from the compiler.
 build() {
-	rm -rf "$work/run" "$work/errors" && mkdir "$work/run" || exit 1
-	case $1 in -*) set -- "./$1" ;; esac # or the compiler would take it for a flag
+	rm -rf "${work:?}/$whose"
+	mkdir "$work/$whose" || cannot_save
+	true >"$work/$whose/errors"
 	problem="no such file"
 	if [ -d "$1" ]; then
-		problem="has no .c file"
-		set -- "$1"/*.c
+		problem="has no .c file" folder=$1
+		set -- "$folder"/*.c
+		[ -e "$1" ] || set -- "$folder"/*.C "$folder"/*.cpp
 	fi
-	[ -f "$1" ] || return 1
+	for file; do # a pattern that matched nothing is still in the list
+		shift
+		[ ! -f "$file" ] || set -- "$@" "$file"
+	done
+	[ $# -gt 0 ] || return 1
 	problem="does not compile"
 	compile "$@" && return
-	printf '\nA second try, with %s:\n' "$old_rules" >>"$work/errors"
+	printf '\nA second try, with %s:\n' "$old_rules" >>"$work/$whose/errors"
 	# shellcheck disable=SC2086
 	compile $old_rules "$@"
 }
@@ -80,14 +98,20 @@ play() {
 	[ "$(cat "$3.stdout" "$3.stderr" | wc -c)" -lt "$most_bytes" ]
 }
 
-# After a signal, the exit status is over 128. Thanks to exit-zero.c, it is 0 after any return or exit().
+# Thanks to exit-zero.c, the exit status is 0 after any return or exit(). After a signal,
+# it is 128 more than the signal's number. Git Bash gives 127 for a crash.
 did_not_crash() {
-	[ "$status" -le 128 ] && return
-	problem="dies of the signal $(kill -l "$status")"
+	if [ "$status" -eq 127 ]; then
+		problem=crashes
+	elif [ "$status" -gt 128 ] && [ "$status" -le 192 ]; then
+		problem="dies of the signal $(kill -l "$status")"
+	else
+		return 0
+	fi
 	return 1
 }
 
-# same_output WANT GOT compares two outputs. If they differ, $problem says where.
+# same_output WANT GOT compares two outputs. If they differ, $stream, $line and $problem say where.
 same_output() {
 	for stream in stdout stderr; do
 		cmp -s "$1.$stream" "$2.$stream" && continue
@@ -97,7 +121,6 @@ same_output() {
 		fi
 		problem="line $line differs"
 		[ "$stream" = stdout ] || problem="line $line of stderr differs"
-		[ "$status" = late ] || [ "$status" -le 128 ] || problem="$problem, and the exit status is $status"
 		return 1
 	done
 }
@@ -110,11 +133,10 @@ flags() { sed 's/^/2 /' "$@"; }
 
 # write_scripts SEED LIBC writes them in the folder $work/SEED.
 write_scripts() (
-	mkdir -p "$work/$1" && cd "$work/$1" || exit
+	rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1" || exit
 	minesweeper -seed "$1" -libc "$2" -answer | sed -n 's/^1 //p' >key # the cells that win
-	minesweeper -seed "$1" -libc "$2" -dump | awk '
-		!/^#/ { x++; for (y = 1; y <= length($0); y++) print x, y, substr($0, y, 1) }
-	' >board
+	minesweeper -seed "$1" -libc "$2" -dump | grep -v '^#' >dump
+	awk '{ for (y = 1; y <= length($0); y++) print NR, y, substr($0, y, 1) }' dump >board
 	sed 's/ .$//' board >all_cells
 	sed -n 's/ [*]$//p' board >all_mines
 	head -n 1 key >safe_cell
@@ -143,9 +165,18 @@ write_scripts() (
 
 # ---- The reference. ----
 
+build_reference() {
+	build "$reference" && return
+	cat "$work/known/errors" >&2
+	stop "no verdicts from here on, because the reference, $reference, fails: $problem"
+}
+
+# play_reference SEED SCRIPT saves the output that is wanted. Once that is saved, it must come again.
 play_reference() {
-	play "$1" "$work/$1/$2" "$work/$1/$2.want" && did_not_crash && return
-	stop "seed $1, $2: the reference $problem"
+	want=$work/$1/$2.want saved_as=$work/$1/$2.want
+	[ ! -f "$want.stdout" ] || saved_as=$work/again
+	play "$1" "$work/$1/$2" "$saved_as" && did_not_crash && same_output "$want" "$saved_as" && return
+	stop "no verdicts from here on, because the reference fails: seed $1, $2: $problem"
 }
 
 # The reference's words are not known. So the answer counts as winning if the
@@ -162,10 +193,9 @@ is_won_with() {
 	done
 }
 
-if ! build "$1"; then
-	cat "$work/errors" >&2 2>/dev/null
-	stop "the reference, $1: $problem"
-fi
+case $1 in -*) reference=./$1 ;; *) reference=$1 ;; esac
+reference=$reference$(list_sources "$reference" | head -n 1)
+build_reference
 is_won_with glibc || is_won_with msvc || is_won_with macos || stop "the reference is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
 draw the row and then the column, and read \"1 x y\" lines with no menu."
@@ -178,37 +208,91 @@ shift
 
 # ---- The students. ----
 
-# keep FILE NAME saves a file for the teacher, under the number of the student's line.
-keep() {
-	kept=${kept:-$(new_folder)} && cp "$1" "$kept/$number.$2" || exit 1
-}
-
-# Plays every script. At the first difference, it keeps the moves and both outputs.
+# Plays every script, up to the first that goes wrong.
 plays_as_reference() {
 	for seed in $seeds; do
 		for script in $scripts; do
 			moves=$work/$seed/$script
-			play "$seed" "$moves" "$work/got" && same_output "$moves.want" "$work/got" && did_not_crash && continue
+			play "$seed" "$moves" "$work/got" && did_not_crash && same_output "$moves.want" "$work/got" && continue
 			problem="seed $seed, $script: $problem"
-			keep "$moves" moves
-			for stream in stdout stderr; do
-				keep "$moves.want.$stream" "want.$stream"
-				keep "$work/got.$stream" "got.$stream"
-			done
 			return 1
 		done
 	done
 }
 
-number=0 kept=''
-for student; do
-	number=$((number + 1))
-	if build "$student" && plays_as_reference; then
-		printf 'pass %s\n' "$student"
-	else
-		printf 'FAIL %s: %s\n' "$student" "$problem"
-		[ ! -s "$work/errors" ] || keep "$work/errors" compiler.txt
+# Prints three lines of an output, from $line on. The quotes show any spaces at their ends.
+show_lines() {
+	echo '<end of output>' | cat "$1.$stream" - | LC_ALL=C awk -v first="$line" '
+		NR >= first && NR < first + 3 { gsub("\r", "<CR>"); printf "%6d \"%.200s\"\n", NR, $0 }
+	'
+}
+
+explain_game() {
+	echo "The board, with * for a mine:"
+	cat "$work/$seed/dump"
+	if ! same_output "$moves.want" "$work/got"; then
+		printf '\nFrom line %s of %s, the reference printed:\n' "$line" "$stream"
+		show_lines "$moves.want"
+		echo "This program printed:"
+		show_lines "$work/got"
 	fi
+	printf '\n%s\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
+}
+
+# keep FILE NAME saves a file for the teacher, under the number of the student's line.
+keep() {
+	cp "$1" "$kept/$number.$2" || cannot_save
+}
+
+# Keeps what lies behind $verdict. $moves is empty if no game was played.
+keep_reasons() {
+	{
+		printf '%s\n\n' "$verdict"
+		[ -z "$below" ] || printf 'This is about the source in %s.\n\n' "$path$below"
+		if [ -n "$moves" ]; then explain_game; else cat "$work/student/errors"; fi
+	} >"$text_file" || cannot_save
+	[ ! -s "$work/student/errors" ] || keep "$work/student/errors" compiler.txt
+	[ -n "$moves" ] || return 0
+	keep "$moves" moves
+	for stream in stdout stderr; do
+		keep "$moves.want.$stream" "want.$stream"
+		keep "$work/got.$stream" "got.$stream"
+	done
+}
+
+# Judges one file or folder. Whatever it fails at, the reference is given to do again,
+# because the fault may be in this machine. The ( ) keep the student's $problem as it is.
+passes() {
+	moves=''
+	build "$1" && plays_as_reference && return
+	(
+		whose=known
+		if [ -z "$moves" ]; then build_reference; else play_reference "$seed" "$script"; fi
+	) || exit 1
+	return 1
+}
+
+# Sets $verdict. One folder that passes is enough. If none does, the FAIL is about the first.
+judge() {
+	list_sources "$path" >"$work/sources" || cannot_save
+	verdict='' sources=$(($(wc -l <"$work/sources")))
+	while IFS= read -r below <&5; do
+		if passes "$path$below"; then
+			verdict="pass $student"
+			[ "$sources" = 1 ] || note "of $sources folders with source, this one passes: $path$below"
+			rm -f "$kept/$number"[.-]*
+			return
+		elif [ -z "$verdict" ]; then
+			verdict="FAIL $student: $problem"
+			keep_reasons
+		fi
+	done 5<"$work/sources"
+}
+
+whose=student
+for student; do
+	next_student "$student"
+	judge
+	printf '%s\n' "$verdict"
 done
-[ -z "$kept" ] || note "what lies behind each FAIL is in $kept, numbered by the lines above"
 note "SEEDS='${seeds% }' repeats this run"

@@ -1,11 +1,26 @@
-/*
- * compare.sh builds this into each program. It runs after main returns or exit()
- * is called, and makes the exit status 0. Without it, a shell could not tell a
- * crash from "return -1", or from the chance number that "void main()" returns.
- */
+/* compare.sh builds this into each program, so that a crash can be seen and explained. */
 #include <stdio.h>
 #include <unistd.h>
 
+/*
+ * Runs before main, and has each line written as soon as it ends. Otherwise the
+ * lines printed before a crash would die in the buffer. Windows cannot buffer
+ * by the line, so there nothing is buffered, which is slower.
+ */
+__attribute__((constructor)) static void write_each_line(void)
+{
+#ifdef _WIN32
+    setvbuf(stdout, NULL, _IONBF, 0);
+#else
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+#endif
+}
+
+/*
+ * Runs after main returns or exit() is called, and makes the exit status 0.
+ * Without it, a shell could not tell a crash from "return -1", or from the
+ * chance number that "void main()" returns.
+ */
 __attribute__((destructor)) static void exit_with_zero(void)
 {
     fflush(NULL);

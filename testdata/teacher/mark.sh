@@ -9,12 +9,60 @@
 . "$(dirname "$0")/common.sh"
 
 [ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the handout in each DIR, out of 6."
-need go awk sed grep find basename cat cp head mktemp sleep
+need go awk sed grep find sort basename cat cp head wc mktemp sleep
 export LC_ALL=C # or Apple's sed would stop at a byte that is not UTF-8
 most_seconds=15
-make_work_folder
+make_folders
+
+# ---- Finding the work. ----
+
+# An upload site may rename any file. So each of our four is known by a
+# function that the handout has in it: its landmark.
+board_landmark=newGame render_landmark=playersView
+landmarks="$board_landmark $render_landmark parseLine parseFlags"
+
+# files_for FOLDER NAME LANDMARK prints NAME if the folder has it, or else each file with the landmark.
+files_for() (
+	cd "$1" || exit
+	if [ -f "$2" ] && [ -r "$2" ]; then
+		echo "$2"
+	else
+		grep -ls -- "^func $3(" *.[Gg][Oo] *.[Gg][Oo].txt
+	fi
+)
+
+# A copy of the work is a board.go and a render.go in one folder, under any names. This lists
+# them in $work/copies, as BOARD/RENDER/FOLDER, and sets $missing in case there are none.
+find_copies() {
+	missing=board.go
+	folders_with "$path" '[.][Gg][Oo]([.]txt)?$' >"$work/folders"
+	true >"$work/copies"
+	true >"$work/spares" # these count only if there is no other copy
+	while IFS= read -r below; do
+		folder=$path$below list=$work/copies
+		files_for "$folder" board.go "$board_landmark" >"$work/boards"
+		[ -s "$work/boards" ] || continue
+		missing=render.go
+		case $below in */.*) list=$work/spares ;; esac # an editor keeps its many drafts in a hidden folder
+		if [ -d "$folder/testdata/teacher" ] && [ ! -f "$folder/testdata/HANDOUT" ]; then
+			note "$folder is a clone of this project, and counts only if $student has no other copy"
+			list=$work/spares
+		fi
+		while IFS= read -r one_half; do
+			files_for "$folder" render.go "$render_landmark" | while IFS= read -r other_half; do
+				printf '%s\n' "$one_half/$other_half$below"
+			done
+		done <"$work/boards" >>"$list"
+	done <"$work/folders"
+	[ -s "$work/copies" ] || cp "$work/spares" "$work/copies"
+	copies=$(($(wc -l <"$work/copies")))
+}
 
 # ---- Building. ----
+
+# A student may use all of the Go that is here, whatever their go.mod says.
+go env GOVERSION | sed -E 's/[^0-9]*([0-9]+[.][0-9]+).*/go \1/' >"$work/go.mod"
+grep '^module ' "$project/go.mod" >>"$work/go.mod" || cannot_save
 
 # In this file, setMine is a variable. It holds setMine_teacher, or else
 # setMine_student if the environment's $FROM_STUDENT names it. So do the other five.
@@ -31,122 +79,181 @@ make_work_folder
 		in_function               { gsub(calls, "&_teacher"); print }
 		/^}/                      { in_function = 0 }
 	' "$project/board.go" "$project/render.go"
-} >"$work/switch_test.go"
+} >"$work/switch_test.go" || cannot_save
 
-# Prints a source file with ROWS and COLS back at 30, and with $suffix after the
-# name in "func setMine(" and the other five. Every line keeps its number.
-prepare_source() {
-	name='((^|[^[:alnum:]_])(ROWS|COLS))' equals='[[:space:]]*(int[[:space:]]*)?=[[:space:]]*'
-	sed -E -e "s#${name}${equals}[0-9]+([[:space:]]*(\$|[;)]|/[/*]))#\\1 = 30\\5#g" \
-		-e "s#${name}${equals}[0-9]+,[[:space:]]*[0-9]+#\\1 = 30, 30#" \
-		-e "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" <"$1"
+# Prints its input with ROWS and COLS back at 30.
+put_capacity_back() {
+	start='((^|[^[:alnum:]_])(ROWS|COLS)[[:space:]]*(int[[:space:]]*)?=[[:space:]]*)'
+	sed -E -e '\#^[[:space:]]*//#b' \
+		-e "s#${start}[0-9]+([[:space:]]*(\$|[;)]|/[/*]))#\\130\\5#g" \
+		-e "s#${start}[0-9]+(,[[:space:]]*)[0-9]+#\\130\\530#"
 }
 
-# build SUFFIX FILE... builds the tests from these files of a student's, and ours
-# for the rest. With no SUFFIX, our six functions are left out.
-build() (
-	suffix=$1
-	shift
-	rm -rf "$work/run" && mkdir "$work/run" || exit
-	cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test.go" "$work/run"
-	[ -z "$suffix" ] || cp "$work/switch_test.go" "$work/run"
-	for file; do
-		case $file in *_test.go) continue ;; esac
-		[ ! -f "$file" ] || prepare_source "$file" >"$work/run/${file##*/}"
+# add_file FILE NAME adds a file to the build, unless the build has another version of it. It puts
+# $suffix after the name in "func setMine(" and the other five. Every line keeps its number.
+add_file() {
+	for landmark in $landmarks; do
+		grep -q "^func $landmark(" "$1" && grep -q "^func $landmark(" "$source"/*.go && return
 	done
-	cd "$work/run" && go test -c -vet=off -buildvcs=false -o program.exe
-) >"$work/reasons" 2>&1
+	[ "$(put_capacity_back <"$1")" = "$(cat "$1")" ] || : >"$source/resized"
+	put_capacity_back <"$1" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$source/$2"
+}
 
-# ---- Marking. ----
+# build SUFFIX FILE... builds the tests from $board, $render and these other files, and
+# ours for the rest. With no SUFFIX, our six functions are left out.
+build() (
+	suffix=$1 source=$work/$whose
+	shift
+	rm -rf "$source" && mkdir "$source" && cp "$work/go.mod" "$project/board_test.go" "$source" || exit
+	[ -z "$suffix" ] || cp "$work/switch_test.go" "$source"
+	add_file "$board" board.go
+	add_file "$render" render.go
+	for file in "$@" "$project/main.go" "$project/input.go"; do
+		name=${file##*/}
+		name=${name%.[Gg][Oo]*}.go
+		case $name in *_test.go) continue ;; esac
+		if [ -f "$file" ] && ! grep -q '[*]testing[.]T' "$file"; then # a test file may have lost its name
+			add_file "$file" "$name"
+		fi
+	done
+	cd "$source" && go test -c -vet=off -buildvcs=false -o program.exe
+)
 
-# Runs the tests with these flags. If they do not print PASS, it adds what they
-# did print to the reasons, less Go's own lines and the names that we gave.
-tests_pass() {
+# ---- Running the tests. ----
+
+# Runs the tests with these flags, and sees whether they print PASS.
+run_tests() {
 	run_and_save "$work/got" "$most_seconds" /dev/null "$@"
-	[ "$status" = 0 ] && grep -q 'PASS$' "$work/got.stdout" && return
-	{
-		cat "$work/got.stdout" "$work/got.stderr" | head -n 30 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
-			-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#'
-		[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
-		[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
-		echo
-	} >>"$work/reasons"
+	[ "$status" = 0 ] && grep -q 'PASS$' "$work/got.stdout"
+}
+
+# Prints what the tests did, less Go's own lines and the names that we gave.
+explain_tests() {
+	cat "$work/got.stdout" "$work/got.stderr" | head -n 30 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
+		-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#'
+	[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
+	[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
+	echo
+}
+
+# These two do to our own answers what has just failed for a student. If it fails
+# again, the fault is in this machine, and no more marks can be trusted.
+known_answer_builds() (
+	whose=known board=$project/board.go render=$project/render.go
+	echo // >>"$work/switch_test.go" # without a change, Go would reuse its last build
+	build _student >&2 || stop "no marks given from here on, because the project's own answers do not compile"
+)
+
+known_answer_passes() (
+	whose=known
+	run_tests "$@" && return
+	explain_tests >&2
+	stop "no marks given from here on, because the project's own answers fail the tests"
+)
+
+# Calls run_tests for a student, and adds any failure to the reasons.
+student_passes() {
+	run_tests "$@" && return
+	explain_tests >>"$work/reasons" || cannot_save
+	known_answer_passes "$@" || exit 1
 	return 1
 }
+
+# ---- Marking. ----
 
 # Calls build, and sees that the tests can start. If not, $problem and the reasons say why.
 starts() {
 	problem="does not compile"
-	build "$@" || return
-	: >"$work/reasons"
-	tests_pass -test.run '^$' && return
+	build "$@" >"$work/reasons" 2>&1 || return
+	true >"$work/reasons"
+	student_passes -test.run '^$' && return
 	problem="crashes or never stops, before any test starts"
 	[ "$status" != 0 ] || problem="ends the program, before any test starts"
 	return 1
-}
-
-# Sets $folder to DIR, or to the one folder below it that has a board.go.
-# If the files are not there, it sets $problem and the reasons.
-find_files() {
-	folder=$1
-	found=$(cd -- "$1" 2>/dev/null && find . -name board.go -type f)
-	if [ ! -f "$1/board.go" ] && [ -f "$1/$found" ]; then # several lines are not the name of a file
-		folder=$1/${found%/*}
-	fi
-	for file in board.go render.go; do
-		[ -f "$folder/$file" ] && [ -r "$folder/$file" ] && continue
-		problem="cannot read $file"
-		echo "The work must be one folder that has both board.go and render.go." >"$work/reasons"
-		[ -z "$found" ] || printf 'Each board.go that was found:\n%s\n' "$found" >>"$work/reasons"
-		return 1
-	done
 }
 
 run_steps() {
 	passed='' failed='' scores=''
 	for function in $functions; do
 		export FROM_STUDENT="$passed $function"
-		if tests_pass -test.run '^TestSteps$' -step "$function"; then
+		if student_passes -test.run '^TestSteps$' -step "$function"; then
 			total=$((total + 1)) passed="$passed $function" scores=$scores,1
 		else
 			failed="$failed $function" scores=$scores,0
 		fi
 	done
-	problem=${failed# } columns=$total$scores
+	problem=${failed# }
 }
 
-# Marks one folder. It sets $line for stdout and $columns for marks.csv, and writes $work/reasons.
-# The first build leaves out stray files, and the second finds helpers in other files. The
+# Marks $board and $render, which are in $folder. It sets $total, $scores and $problem, and writes the
+# reasons. The first build leaves out stray files, and the second finds helpers in other files. The
 # last is of the code as it was written, so that its messages are those that the student sees.
-mark() {
-	total=0 columns=0,0,0,0,0,0,0
-	if ! find_files "$1"; then
-		columns=,,,,,,
-	elif starts _student "$folder/board.go" "$folder/render.go" || starts _student "$folder"/*.go || starts '' "$folder"/*.go; then
-		run_steps
+mark_copy() {
+	total=0 scores=,0,0,0,0,0,0
+	set -- "$folder/main.go" "$folder/input.go" "$folder"/*.go # these two come before any other version
+	if [ "${board_name##*.}" != go ]; then # the other files may have been saved as board.go was
+		set -- "$@" "$folder"/*.[Gg][Oo] "$folder"/*.[Gg][Oo].txt
 	fi
-	line="$total/6 $1${problem:+: $problem}"
+	if starts _student || starts _student "$@" || starts '' "$@"; then
+		run_steps
+	else
+		known_answer_builds || exit 1
+	fi
+	if [ -f "$work/student/resized" ]; then
+		echo "You changed ROWS or COLS. The work was marked with that number put back to 30." >>"$work/reasons"
+	fi
 }
 
-# If our own answers lose marks, something is wrong here and no mark can be trusted.
-mark "$project"
-if [ "$total" != 6 ]; then
-	cat "$work/reasons" >&2
-	stop "no marks given, because the project's own answers got: $line"
-fi
+# Sets $line for stdout and $columns for marks.csv, and writes $work/letter for the student.
+# Of two copies with the same mark, the one with more written in it is the one to explain.
+mark_best_copy() {
+	best_rank=-10
+	while IFS=/ read -r board_name render_name below <&5; do
+		folder=$path${below:+/$below}
+		board=$folder/$board_name render=$folder/$render_name
+		mark_copy
+		rank=$((10 * total - $(grep -c 'is not written yet' "$work/reasons")))
+		[ "$rank" -gt "$best_rank" ] || continue
+		best_rank=$rank line="$total/6 $student${problem:+: $problem}" columns=$total$scores
+		choice="Of $copies copies of the work, the best counts: $board with $render_name"
+		{
+			printf '%s\n\n' "$line"
+			[ "$copies" = 1 ] || printf '%s\n\n' "$choice"
+			cat "$work/reasons"
+		} >"$work/letter" || cannot_save
+		[ "$total" != 6 ] || break
+	done 5<"$work/copies"
+	[ "$copies" = 1 ] || note "$choice"
+}
+
+# Does the same for work that was not found. The line says 0/6 only because scripts expect that form.
+give_no_mark() {
+	known_answer_builds || exit 1
+	line="0/6 $student: cannot read $missing" columns=,,,,,,
+	note "$student was not marked, because no folder in it has both board.go and render.go"
+	{
+		printf '%s\n\n' "$student was not marked, because no folder in it has both board.go and render.go."
+		echo "Zip files are not opened. Apart from .git and testdata, these files were seen (40 at most are listed):"
+		find -H "$path" \( -name .git -o -name testdata \) -prune -o ! -type d -print 2>/dev/null |
+			sort | head -n 40 | grep . || echo none
+	} >"$work/letter" || cannot_save
+}
+
+known_answer_builds && known_answer_passes -test.run '^TestSteps$' || exit 1
 
 # marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
-kept=$(new_folder) || exit 1
-printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv"
-number=0
+printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
+whose=student
 for student; do
-	number=$((number + 1))
-	mark "$student"
-	printf '%s\n' "$line"
-	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
-	printf '"%s",%s\n' "$cell" "$columns" >>"$kept/marks.csv" || exit 1
-	if [ "$total" != 6 ]; then
-		printf '%s\n\n' "$line" | cat - "$work/reasons" >"$kept/$number-$(basename -- "$student").txt" || exit 1
+	next_student "$student"
+	find_copies
+	if [ "$copies" = 0 ]; then
+		give_no_mark
+	else
+		mark_best_copy
 	fi
+	case $line in 6/6*) ;; *) cp "$work/letter" "$text_file" || cannot_save ;; esac
+	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
+	printf '"%s",%s\n' "$cell" "$columns" >>"$kept/marks.csv" || cannot_save
+	printf '%s\n' "$line"
 done
-note "marks.csv, and a file for each student who lost a mark, are in $kept"

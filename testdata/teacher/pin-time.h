@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-static inline time_t pinned_time(time_t *result)
+/* C89 has no plain inline, and without it a file that never calls time() is warned of. */
+static __inline__ time_t pinned_time(time_t *result)
 {
     const char *seed = getenv("SEED");
     time_t now = seed ? (time_t)strtoul(seed, NULL, 10) : 1;
