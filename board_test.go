@@ -2586,6 +2586,15 @@ func TestSlowMarkingStopsAtAFaultOfTheMachine(t *testing.T) {
 	}
 }
 
+// This disk has room for one program, and no more. Building the reference over itself would still work.
+func TestSlowComparingStopsAtANearlyFullDisk(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "right.c"))
+	writeFaultyTool(t, dir, "cc", `if [ -n "$(find "$TMPDIR" -name program.exe)" ]; then `+diskIsFull+"; fi")
+	wantScriptToStopAfter(t, dir, withFaultyTools("SEEDS=1 compare.sh right.c right.c right.c"), "pass right.c", "no space left")
+}
+
 func TestSlowComparingStopsAtAFaultOfTheMachine(t *testing.T) {
 	skipUnlessAskedFor(t)
 	const start = "init_board(mineMap, '0');"
@@ -2686,7 +2695,7 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		{"git-bash", start, "_Exit(127);", "win: crashes"},
 		{"no-line-end", `"result: won\n"`, `"result: won"`, "win: " + differs},
 		{"stderr", start, start + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
-		{"prints", start, `for (;;) puts("menu");`, `win: is still printing after \d+ bytes`},
+		{"prints", start, `for (;;) printf("%999s\n", "menu");`, `win: is still printing after \d+ bytes`},
 		{"hangs", `printf("result: lost\n");`, "for (;;);", `lose: does not stop within \d+ seconds`},
 	} {
 		writeChangedCoursework(t, filepath.Join(dir, c.name+".c"), c.right, c.wrong)

@@ -79,6 +79,7 @@ folders_with() (
 # ---- Running a program. ----
 
 # The program is $work/$whose/program.exe: "known" for the known right answer, or else "student".
+# The right answer is built again as "trial": to replace "known" would first free room on a full disk.
 whose=known
 
 # run_for SECONDS INPUT FLAG... runs the program as "timeout" would, which macOS

@@ -167,7 +167,7 @@ write_scripts() (
 
 build_reference() {
 	build "$reference" && return
-	cat "$work/known/errors" >&2
+	cat "$work/$whose/errors" >&2
 	stop "no verdicts from here on, because the reference, $reference, fails: $problem"
 }
 
@@ -264,11 +264,13 @@ keep_reasons() {
 # because the fault may be in this machine. The ( ) keep the student's $problem as it is.
 passes() {
 	moves=''
-	build "$1" && plays_as_reference && return
-	(
-		whose=known
-		if [ -z "$moves" ]; then build_reference; else play_reference "$seed" "$script"; fi
-	) || exit 1
+	if ! build "$1"; then
+		(whose=trial && build_reference && rm -rf "$work/trial") || exit 1
+	elif ! plays_as_reference; then
+		(whose=known && play_reference "$seed" "$script") || exit 1
+	else
+		return 0
+	fi
 	return 1
 }
 

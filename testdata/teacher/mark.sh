@@ -136,12 +136,13 @@ explain_tests() {
 	echo
 }
 
-# These two do to our own answers what has just failed for a student. If it fails
-# again, the fault is in this machine, and no more marks can be trusted.
+# These two give our own answers what a student has just failed at. If they fail
+# too, the fault is in this machine, and no more marks can be trusted.
 known_answer_builds() (
-	whose=known board=$project/board.go render=$project/render.go
+	whose=$1 board=$project/board.go render=$project/render.go
 	echo // >>"$work/switch_test.go" # without a change, Go would reuse its last build
 	build _student >&2 || stop "no marks given from here on, because the project's own answers do not compile"
+	rm -rf "$work/trial"
 )
 
 known_answer_passes() (
@@ -197,7 +198,7 @@ mark_copy() {
 	if starts _student || starts _student "$@" || starts '' "$@"; then
 		run_steps
 	else
-		known_answer_builds || exit 1
+		known_answer_builds trial || exit 1
 	fi
 	if [ -f "$work/student/resized" ]; then
 		echo "You changed ROWS or COLS. The work was marked with that number put back to 30." >>"$work/reasons"
@@ -228,7 +229,7 @@ mark_best_copy() {
 
 # Does the same for work that was not found. The line says 0/6 only because scripts expect that form.
 give_no_mark() {
-	known_answer_builds || exit 1
+	known_answer_builds trial || exit 1
 	line="0/6 $student: cannot read $missing" columns=,,,,,,
 	note "$student was not marked, because no folder in it has both board.go and render.go"
 	{
@@ -239,7 +240,7 @@ give_no_mark() {
 	} >"$work/letter" || cannot_save
 }
 
-known_answer_builds && known_answer_passes -test.run '^TestSteps$' || exit 1
+known_answer_builds known && known_answer_passes -test.run '^TestSteps$' || exit 1
 
 # marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
 printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
