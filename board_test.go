@@ -712,44 +712,21 @@ func TestRealNoGuessDealsAnExpertBoard(t *testing.T) {
 }
 
 // Two-digit cells, and numbers with some mines marked, make the longest reasons.
-func TestHintFitsItsLimit(t *testing.T) {
-	c, whole := clue{cell: cell{20, 20}, number: 7, needs: 3, unknown: 4}, clue{cell: cell{20, 20}, number: 7, needs: 7, unknown: 8}
-	four := []cell{{21, 21}, {21, 22}, {23, 21}, {23, 22}} // two numbers share at most four cells
-	for _, d := range []deduction{
-		{rule: oneNumber, a: c, mines: four},
-		{rule: oneNumber, b: c, safe: four},
-		{rule: easyPair, a: c, b: c, mines: four, safe: four},
-		{rule: twoNumbers, a: c, b: c, mines: four},
-		{rule: twoNumbers, a: c, b: c, safe: four},
-		{rule: twoNumbers, a: c, b: c, mines: four, safe: four},
-		{rule: totalOfMines, safe: four},
-		{rule: totalOfMines, group: []clue{c}, safe: four},
-		{rule: totalOfMines, group: []clue{c, c, whole}, safe: four},
-		{rule: totalOfMines, group: []clue{whole, whole, whole}, safe: four},
-	} {
-		for shared := 1; shared <= len(four); shared++ {
-			for marks := range 20 {
-				wantHintToFit(t, hint{
-					move: move{markAction, 21, 21}, deduction: d, shared: four[:shared],
-					wrongMark: d.safe != nil, deadEnd: d.safe == nil, uncounted: cellsInReadingOrder(size{1, marks, 0}),
-				})
-			}
+// Each added mark moves the line ends, so some of them fall inside a cell's brackets.
+func TestLongHintIsWrappedWhole(t *testing.T) {
+	for marks := 1; marks <= 99; marks++ {
+		h := hint{move: move{openAction, 9, 9}, uncounted: cellsInReadingOrder(size{1, marks, 0})}
+		h.deduction = deduction{rule: totalOfMines, safe: []cell{{9, 9}}}
+		line := formatHint(h, 899)
+		if strings.Count(line, "(1, ") != marks {
+			t.Fatalf("want all %d unproven marks to be named in: %s", marks, line)
 		}
-	}
-}
-
-// wantHintToFit allows a hint to be brief, but not to lose one of its two warnings.
-func wantHintToFit(t *testing.T, h hint) {
-	t.Helper()
-	line := formatHint(h, 899)
-	if len(line) > 240 || strings.Contains(line, "do not count") != (len(h.uncounted) > 0) || strings.Contains(line, "no safe cell") != h.deadEnd {
-		t.Fatalf("with %d unproven marks and deadEnd %v, %d characters: %s", len(h.uncounted), h.deadEnd, len(line), line)
-	}
-	terminal := screen{typed: true}
-	terminal.printHint(line)
-	wrapped := string(terminal.reply)
-	if strings.ReplaceAll(wrapped, "\n", " ") != line+" " || regexp.MustCompile(`.{79}|\(\d+,\n`).MatchString(wrapped) {
-		t.Fatalf("want the same words, in short lines that split no cell, but got\n%s", wrapped)
+		terminal := screen{typed: true}
+		terminal.printHint(line)
+		wrapped := string(terminal.reply)
+		if strings.ReplaceAll(wrapped, "\n", " ") != line+" " || regexp.MustCompile(`.{79}|\(\d+,\n`).MatchString(wrapped) {
+			t.Fatalf("want the same words, in short lines that split no cell, but got\n%s", wrapped)
+		}
 	}
 }
 

@@ -292,9 +292,7 @@ Start with -clear to redraw in place, or with -noguess never to need luck.
 
 // ---- Hints in words. ----
 
-const noHint = "hint: none found: the simple rules that hints use prove nothing new here."
-
-const maxHintLength = 240
+const noHint = "hint: none found: the simple rules that hints use prove nothing new here, so you may have to guess."
 
 // printHint breaks a long line between words, if it is for a terminal.
 func (sc *screen) printHint(line string) {
@@ -312,52 +310,43 @@ func (sc *screen) printHint(line string) {
 
 // formatOpeningHint offers the middle cell, before the first open of a random board.
 func formatOpeningHint(g *game) string {
+	const why = "the first open is always safe."
 	x, y := (g.rows+1)/2, (g.cols+1)/2
 	if g.showMap[x][y] == '!' {
-		return fmt.Sprintf("hint: mark %d %d, because this takes the mark off. Then open it: the first open is always safe.", x, y)
+		return startHint(move{markAction, x, y}) + "this takes the mark off. Then open it: " + why
 	}
-	return fmt.Sprintf("hint: open %d %d, because the first open is always safe.", x, y)
+	return startHint(move{openAction, x, y}) + why
 }
 
-// formatHint says as much as fits. A reason that names its cells is clearer than
-// a brief one, and matters more than a list of the marks that do not count.
-func formatHint(h hint, mines int) (line string) {
-	start, endings := fmt.Sprintf("hint: %s %d %d, because ", wordFor(h.action), h.x, h.y), []string{""}
+func startHint(m move) string {
+	return fmt.Sprintf("hint: %s %d %d, because ", wordFor(m.action), m.x, m.y)
+}
+
+func formatHint(h hint, totalMines int) string {
+	line := startHint(h.move)
 	if h.wrongMark {
-		start += "this takes a wrong mark off: "
+		line += "this takes a wrong mark off: "
 	}
+	line += explainHint(h, totalMines)
 	if len(h.uncounted) > 0 {
-		const notCounted = " Unproven marks do not count"
-		endings = []string{notCounted + ", so read " + joinWith("and", h.uncounted) + " as hidden.", notCounted + "."}
+		line += " Unproven marks do not count, so read " + joinWith("and", h.uncounted) + " as hidden."
 	}
-	for _, brief := range []bool{false, true} {
-		for _, ending := range endings {
-			line = start + explainHint(h, mines, brief) + ending
-			if h.deadEnd {
-				line += " Even with more marks, hints find no safe cell."
-			}
-			if len(line) <= maxHintLength {
-				return line
-			}
-		}
+	if h.deadEnd {
+		line += " Even with more marks, hints find no safe cell, so you may have to guess."
 	}
 	return line
 }
 
-func explainHint(h hint, mines int, brief bool) string {
+func explainHint(h hint, totalMines int) string {
 	switch {
 	case h.rule == oneNumber:
 		return explainOneNumber(h)
 	case h.rule == totalOfMines:
-		return explainTotal(h.group, mines, brief)
+		return explainTotal(h.group, totalMines)
 	case len(h.safe) == 0:
-		return explainMineByTwoNumbers(h, brief)
-	case brief:
-		return fmt.Sprintf("%s Then %v has all its mines, so this cell is safe.", explainSharedMines(h, brief), h.b)
-	case h.b.needs < h.b.number:
-		return fmt.Sprintf("%s That is enough for %v, which needs %d more, so this cell is safe.", explainSharedMines(h, brief), h.b, h.b.needs)
+		return explainMineByTwoNumbers(h)
 	}
-	return fmt.Sprintf("%s That is enough for %v, so this cell is safe.", explainSharedMines(h, brief), h.b)
+	return explainSafeByTwoNumbers(h)
 }
 
 func explainOneNumber(h hint) string {
@@ -372,56 +361,68 @@ func explainOneNumber(h hint) string {
 	return fmt.Sprintf("%v already has its %d mines marked.", h.b, h.b.number)
 }
 
+func explainSafeByTwoNumbers(h hint) string {
+	enough := fmt.Sprintf("That is enough for %v", h.b)
+	if h.b.needs < h.b.number {
+		enough += fmt.Sprintf(", which needs %d more", h.b.needs)
+	}
+	return explainSharedMines(h) + " " + enough + ", so this cell is safe."
+}
+
 // explainSharedMines says why a's mines must include all those that b needs.
-func explainSharedMines(h hint, brief bool) string {
+func explainSharedMines(h hint) string {
 	switch {
 	case h.rule == easyPair && len(h.shared) == 1:
 		return fmt.Sprintf("%s, so %v is a mine.", describeAllMines(h.a), h.shared[0])
-	case h.rule == easyPair && brief:
-		return describeAllMines(h.a) + ", so they are mines."
 	case h.rule == easyPair:
 		return fmt.Sprintf("%s, so %s are mines.", describeAllMines(h.a), joinWith("and", h.shared))
-	case brief:
-		return fmt.Sprintf("%s in %d hidden cells, so %d must touch %v.", describeNeed(h.a), h.a.unknown, h.b.needs, h.b)
 	case len(h.mines) == 0:
 		return fmt.Sprintf("%s, which must be in %s.", describeNeed(h.a), joinWith("or", h.shared))
 	}
-	return fmt.Sprintf("%s in %d hidden cells, so at least %d must be in %s.", describeNeed(h.a), h.a.unknown, h.b.needs, joinWith("or", h.shared))
+	atLeast := fmt.Sprintf("at least %d must be in %s", h.b.needs, joinWith("or", h.shared))
+	return describeNeedInCells(h.a) + ", so " + atLeast + "."
 }
 
-func explainMineByTwoNumbers(h hint, brief bool) string {
-	limit, conclusion := fmt.Sprintf("%v allows only %s", h.b, formatNeeds(h.b)), "So this cell is a mine."
-	if brief {
-		return fmt.Sprintf("%s, but %s in the cells they share. %s", describeNeed(h.a), limit, conclusion)
-	}
+func explainMineByTwoNumbers(h hint) string {
+	need := describeNeedInCells(h.a)
+	limit := fmt.Sprintf("%v allows only %s in %s", h.b, formatNeeds(h.b), joinWith("and", h.shared))
+	conclusion := "So this cell is a mine."
 	if len(h.mines) > 1 {
 		conclusion = fmt.Sprintf("So the other %d cells are mines.", len(h.mines))
 	}
-	return fmt.Sprintf("%s in %d hidden cells, but %s in %s. %s", describeNeed(h.a), h.a.unknown, limit, joinWith("and", h.shared), conclusion)
+	return need + ", but " + limit + ". " + conclusion
 }
 
-func explainTotal(group []clue, mines int, brief bool) string {
-	left, shown := 0, 0
-	for _, c := range group {
-		left, shown = left+c.needs, shown+c.number
-	}
-	need := fmt.Sprintf("together need the last %d mines", left)
+func explainTotal(group []clue, totalMines int) string {
 	switch {
-	case mines == 0:
+	case totalMines == 0:
 		return "this board has no mines."
 	case len(group) == 0:
-		return "the board has only " + plural(mines, "mine") + ", proven and marked elsewhere."
+		return "the board has only " + plural(totalMines, "mine") + ", proven and marked elsewhere."
 	case len(group) == 1:
 		return describeNeed(group[0]) + ", which is all that the board has left, and it does not touch this cell."
-	case left < shown && brief:
-		need = fmt.Sprintf("need the last %d unmarked mines", left)
-	case left < shown:
-		need = fmt.Sprintf("besides their marks they need %d more mines, which is all that the board has left", left)
 	}
-	return fmt.Sprintf("%s share no hidden cell, and %s. This cell touches none of them.", joinWith("and", group), need)
+	numbers := joinWith("and", group)
+	return numbers + " share no hidden cell, and " + describeGroupNeed(group) + ". This cell touches none of them."
+}
+
+func describeGroupNeed(group []clue) string {
+	needed, shown := 0, 0
+	for _, c := range group {
+		needed += c.needs
+		shown += c.number
+	}
+	if needed < shown {
+		return fmt.Sprintf("besides their marks they need %d more mines, which is all that the board has left", needed)
+	}
+	return fmt.Sprintf("together need the last %d mines", needed)
 }
 
 func describeNeed(c clue) string { return fmt.Sprintf("%v needs %s", c, formatNeeds(c)) }
+
+func describeNeedInCells(c clue) string {
+	return describeNeed(c) + " in " + plural(c.unknown, "hidden cell")
+}
 
 func describeAllMines(c clue) string {
 	return describeNeed(c) + " and has only " + plural(c.unknown, "hidden cell")
