@@ -197,8 +197,13 @@ func cleanLine(line string) (string, error) {
 
 func splitWords(text string) []string { return strings.FieldsFunc(text, isSeparator) }
 
+// fieldSeparators divide the fields of a spreadsheet's row. So does a tab, which is also a space.
+const fieldSeparators = ",;、"
+
+func endsField(r rune) bool { return r == '\t' || strings.ContainsRune(fieldSeparators, r) }
+
 func isSeparator(r rune) bool {
-	return unicode.IsSpace(r) || r == ',' || r == ';' || r == '(' || r == ')' || r == '、'
+	return unicode.IsSpace(r) || endsField(r) || r == '(' || r == ')'
 }
 
 // toHalfWidth turns full-width characters, as a Chinese keyboard types them,
@@ -511,22 +516,33 @@ func (f *boardFile) hasRowBetween(lineAbove, lineBelow int) bool {
 
 // checkSpreadsheetErrors refuses a line such as "#N/A,0,0" in a file of three columns.
 func (f *boardFile) checkSpreadsheetErrors(s size) error {
-	spreadsheetErrors := []string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-	isError := func(word string) bool { return slices.Contains(spreadsheetErrors, word) }
 	for _, c := range f.comments {
-		if c.isRowWithErrors(s, isError) {
+		if c.fillsColumns(s) && c.hasOnlyCellsOr(isEnglishError) {
 			return c.describe(fmt.Sprintf("starts with the spreadsheet error %q, which is not a cell", c.words[0]))
 		}
 	}
 	return nil
 }
 
-// isRowWithErrors wants a field for each of two or more columns, each a cell or an error.
-func (l fileLine) isRowWithErrors(s size, isError func(string) bool) bool {
-	isNeither := func(word string) bool {
-		return !isError(word) && (len(word) != 1 || !isOnly(word, starCells+digitCells))
+func isEnglishError(word string) bool {
+	return slices.Contains([]string{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}, word)
+}
+
+// mayBeError is true of a spreadsheet's errors in every language.
+func mayBeError(word string) bool { return word[0] == '#' }
+
+// fillsColumns reports whether a line has a word for each column, and there are two or more.
+func (l fileLine) fillsColumns(s size) bool { return s.cols > 1 && len(l.words) == s.cols }
+
+// hasOnlyCellsOr reports whether each word of a line is one cell, or else an error.
+func (l fileLine) hasOnlyCellsOr(isError func(string) bool) bool {
+	for _, word := range l.words {
+		isCell := len(word) == 1 && isOnly(word, starCells+digitCells)
+		if !isCell && !isError(word) {
+			return false
+		}
 	}
-	return s.cols > 1 && len(l.words) == s.cols && !slices.ContainsFunc(l.words, isNeither)
+	return true
 }
 
 // checkGaps refuses a file only if every row mixes separators. "1,0;0,0" could
@@ -555,32 +571,58 @@ func mixesSeparators(text string) bool {
 // findDoubtfulComment describes the first comment that could be a row, or the start
 // of another board. It could also be just a comment, so the file is not refused.
 func (f *boardFile) findDoubtfulComment(s size) error {
-	startsWithHash := func(word string) bool { return word[0] == '#' } // as a spreadsheet's errors do, in any language
 	for _, c := range f.comments {
 		betweenRows := f.hasRowBetween(0, c.number) && f.hasRowBetween(c.number, math.MaxInt)
-		hashesAndCells := len(c.cells) == s.cols && isOnly(c.cells, "#"+starCells+digitCells) // "#00"
-		if betweenRows || hashesAndCells || c.isRowWithErrors(s, startsWithHash) {
+		if betweenRows || c.looksLikeRow(s) {
 			return c.describe("is skipped as a comment")
 		}
 	}
 	return nil
 }
 
+func (l fileLine) looksLikeRow(s size) bool {
+	switch {
+	case len(l.cells) == s.cols && isOnly(l.cells, "#"+starCells+digitCells): // "#00"
+		return true
+	case len(l.words) == 1 && isEnglishError(l.words[0]): // "#VALUE!"
+		return true
+	case l.fillsColumns(s) || l.startsWithOneWordField(): // "#NV 0 0", or "#NV;;" at any width
+		return l.hasOnlyCellsOr(mayBeError)
+	}
+	return false
+}
+
+// startsWithOneWordField is true of "#N/A,,0". It is false of a heading such as "#week 1,,".
+func (l fileLine) startsWithOneWordField() bool {
+	fields := strings.FieldsFunc(l.unquoted, endsField)
+	return strings.ContainsFunc(l.unquoted, endsField) && len(splitWords(fields[0])) <= 1
+}
+
 // findEmptyField describes the first row where an empty field could be a cell that was left blank.
 func (f *boardFile) findEmptyField() error {
-	emptyField := regexp.MustCompile(`[,;、][\s\pZ]*[,;、]|\t\pZ*\t`) // two separators, with only blanks between them
+	const separator = "[" + fieldSeparators + "]"
+	// Two separators, or two tabs, with only blanks between them. \pZ is a space in any language.
+	emptyField := regexp.MustCompile(separator + `[\s\pZ]*` + separator + `|\t\pZ*\t`)
+	inFirstRow := f.rows[0].emptyFieldsAtStart()
 	for _, row := range f.rows {
 		if emptyField.MatchString(strings.TrimFunc(row.unquoted, isSeparator)) {
 			return row.describe("has an empty field, which is skipped")
 		}
-		if here, first := row.emptyFieldsAtStart(), f.rows[0].emptyFieldsAtStart(); here != first {
-			return row.describe(fmt.Sprintf("starts with %s, but the first row with %d. Empty fields are skipped", plural(here, "empty field"), first))
+		if here := row.emptyFieldsAtStart(); here != inFirstRow {
+			fact := fmt.Sprintf("starts with %s, but the first row with %d", plural(here, "empty field"), inFirstRow)
+			return row.describe(fact + ". Empty fields are skipped")
 		}
 	}
 	return nil
 }
 
 func (l fileLine) emptyFieldsAtStart() int {
-	start, _, _ := strings.Cut(l.unquoted, l.words[0])
-	return strings.Count(start, ",") + strings.Count(start, ";") + strings.Count(start, "、") + strings.Count(start, "\t")
+	beforeFirstCell, _, _ := strings.Cut(l.unquoted, l.words[0])
+	count := 0
+	for _, r := range beforeFirstCell {
+		if endsField(r) {
+			count++
+		}
+	}
+	return count
 }

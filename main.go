@@ -221,7 +221,9 @@ func (s *session) showAgain() {
 }
 
 func (s *session) undo() {
-	s.game, s.helped = s.previous, true
+	s.game = s.previous
+	s.helped = true
+	s.readClock() // only now, because the clock is not read while the game is over
 	s.screen.printGame(&s.game, s.formatClock())
 }
 
