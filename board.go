@@ -241,7 +241,8 @@ func (g *game) checkChord(x, y int) error {
 	if !isOpen(g.showMap[x][y]) {
 		return fmt.Errorf("row %d, column %d is not open: a chord needs an open number", x, y)
 	}
-	number, marks := int(g.showMap[x][y]-'0'), g.countShown(x, y, '!')
+	number := int(g.showMap[x][y] - '0')
+	marks := g.countShown(x, y, '!')
 	if marks != number {
 		return fmt.Errorf("row %d, column %d shows %d, but the number of marks around it is %d", x, y, number, marks)
 	}
@@ -350,9 +351,9 @@ type cell struct{ x, y int }
 type rule int
 
 const (
-	oneNumber    rule = iota // its hidden cells are all safe, or else all mines
-	easyPair                 // a's hidden cells are all mines, and b needs no others; see hintFrom
-	twoNumbers               // see compare
+	oneNumber    rule = iota // a number's hidden cells are all safe, or else all mines
+	easyPair                 // one number's hidden cells are all mines, and those are enough for a second number
+	twoNumbers               // any other use of two numbers; see compare
 	totalOfMines             // see findGroup
 )
 
@@ -436,11 +437,18 @@ func (r *reasoner) appendUnshared(cells []cell, a, b clue) []cell {
 	return cells
 }
 
+// sharedCells returns the unknown cells that both a and b touch.
+func (r *reasoner) sharedCells(a, b clue) []cell {
+	aroundA := r.appendUnshared(nil, a, clue{})
+	return slices.DeleteFunc(aroundA, func(c cell) bool { return !b.touches(c.x, c.y) })
+}
+
 // unknownAwayFrom returns the unknown cells that no clue of the group touches.
 func (r *reasoner) unknownAwayFrom(group []clue) (cells []cell) {
 	for x := 1; x <= r.rows; x++ {
 		for y := 1; y <= r.cols; y++ {
-			if r.isUnknown(x, y) && !slices.ContainsFunc(group, func(c clue) bool { return c.touches(x, y) }) {
+			touchesHere := func(c clue) bool { return c.touches(x, y) }
+			if r.isUnknown(x, y) && !slices.ContainsFunc(group, touchesHere) {
 				cells = append(cells, cell{x, y})
 			}
 		}
@@ -448,30 +456,42 @@ func (r *reasoner) unknownAwayFrom(group []clue) (cells []cell) {
 	return cells
 }
 
-// compare appends what two clues prove, if anything. The cells that they share
-// can hold no more mines than b needs, so a's other cells must hold the rest.
-// If there are only just enough of those, they are all mines. Then the shared
-// cells hold all that b needs, and b's other cells are safe.
+// compare appends what two clues prove, if anything. In this picture a is the 2,
+// b is the 1, and the letters are their unknown cells:
+//
+//	p q r s      a touches p, q and r; b touches q, r and s.
+//	  2 1        b allows only one mine in q and r, so a's other mine is p.
+//	             Then q or r is a mine. That is enough for b, so s is safe.
+//
+// So the rule is this. Suppose that a needs k more mines than b, and has just k
+// cells that b does not touch. Those are mines, and b's own cells are safe.
+//
+// The empty clue touches nothing and needs nothing, so it gives the rule oneNumber.
+// If b is empty, a must need all its cells. If a is empty, b must need no more mines.
 func (r *reasoner) compare(found []deduction, by rule, a, b clue) []deduction {
-	if a.needs-b.needs < max(0, a.unknown-b.unknown) { // for speed: a has too many other cells
+	k := a.needs - b.needs
+	if k < 0 || k < a.unknown-b.unknown { // for speed: a is sure to have more than k cells of its own
 		return found
 	}
 	var room [8]cell // most pairs prove nothing, and this saves making a slice for each
 	mines := r.appendUnshared(room[:0], a, b)
-	if len(mines) != a.needs-b.needs {
+	if len(mines) != k {
 		return found
 	}
 	safe := r.appendUnshared(nil, b, a)
 	if len(mines)+len(safe) == 0 {
 		return found
 	}
-	return append(found, deduction{rule: by, a: a, b: b, mines: append([]cell(nil), mines...), safe: safe})
+	d := deduction{rule: by, a: a, b: b, safe: safe}
+	d.mines = append(d.mines, mines...) // a copy, so that room is not needed after this call
+	return append(found, d)
 }
 
 // deduce returns what the rule oneNumber or twoNumbers proves, starting from clue a.
 func (r *reasoner) deduce(by rule, a clue) (found []deduction) {
-	if by == oneNumber { // the same as comparing it with the empty clue, in both orders
-		return r.compare(r.compare(nil, by, clue{}, a), by, a, clue{})
+	if by == oneNumber {
+		found = r.compare(found, by, clue{}, a) // are its cells all safe?
+		return r.compare(found, by, a, clue{})  // are they all mines?
 	}
 	for i := a.x - 2; i <= a.x+2; i++ { // numbers that are further apart share no cell
 		for j := a.y - 2; j <= a.y+2; j++ {
@@ -494,11 +514,13 @@ func (r *reasoner) findGroup(group, clues []clue, count, left int) deduction {
 		if count*c.needs < left {
 			break // the later clues need even fewer
 		}
-		sharesCell := func(other clue) bool { return len(r.appendUnshared(nil, c, other)) < c.unknown }
-		if !slices.ContainsFunc(group, sharesCell) {
-			if d := r.findGroup(append(group, c), clues[i+1:], count-1, left-c.needs); len(d.safe) > 0 {
-				return d
-			}
+		sharesCell := func(other clue) bool { return len(r.sharedCells(c, other)) > 0 }
+		if slices.ContainsFunc(group, sharesCell) {
+			continue
+		}
+		d := r.findGroup(append(group, c), clues[i+1:], count-1, left-c.needs)
+		if len(d.safe) > 0 {
+			return d
 		}
 	}
 	return deduction{}
@@ -506,7 +528,7 @@ func (r *reasoner) findGroup(group, clues []clue, count, left int) deduction {
 
 // reason calls learn with each deduction that it finds, and learn reports
 // whether that changed what is known. It goes on until nothing changes, and
-// tries a harder rule only when the simpler ones change nothing.
+// tries a harder rule only when the simpler ones change nothing: || stops at the first true.
 func (r *reasoner) reason(learn func(deduction) bool) {
 	for changed := true; changed; {
 		changed = r.tryEachClue(oneNumber, learn) || r.tryEachClue(twoNumbers, learn) || r.tryTotal(learn)
@@ -518,7 +540,9 @@ func (r *reasoner) tryEachClue(by rule, learn func(deduction) bool) (changed boo
 		for y := 1; y <= r.cols; y++ {
 			if r.hasClue(x, y) {
 				for _, d := range r.deduce(by, r.clueAt(x, y)) {
-					changed = learn(d) || changed
+					if learn(d) {
+						changed = true
+					}
 				}
 			}
 		}
@@ -537,8 +561,9 @@ func (r *reasoner) tryTotal(learn func(deduction) bool) (changed bool) {
 		}
 	}
 	slices.SortStableFunc(clues, func(a, b clue) int { return b.needs - a.needs })
+	left := r.mines - len(r.proven)
 	for count := 0; count <= 3; count++ {
-		if d := r.findGroup(nil, clues, count, r.mines-len(r.proven)); len(d.safe) > 0 {
+		if d := r.findGroup(nil, clues, count, left); len(d.safe) > 0 {
 			return learn(d)
 		}
 	}
@@ -566,7 +591,8 @@ func findHint(showMap *grid, s size) (best hint, found bool) {
 	r := reasoner{size: s, showMap: showMap}
 	r.prove(r.markedAmong(mines)...)
 	r.reason(func(d deduction) bool {
-		if h := r.hintFrom(d, goal); !found || h.isBetterThan(best) {
+		h := r.hintFrom(d, goal)
+		if !found || h.isBetterThan(best) {
 			best, found = h, true
 		}
 		return false // learn nothing, so that each hint is a single step
@@ -575,50 +601,87 @@ func findHint(showMap *grid, s size) (best hint, found bool) {
 	return best, found
 }
 
-// lookAhead proves every mine that it can, marked or not, and sees whether that
-// proves a safe cell. Of the numbers that then have a safe cell, the goal is the
-// one that needs the fewest marks around it. If there is none, the goal is cell{}.
+// lookAhead proves every mine that it can, marked or not. On the way it may find
+// numbers that have a safe cell beside them. The goal is the one of these that
+// rests on the fewest mines, and hints of mines lead the player towards it.
+// If there is no such number, the goal is cell{}.
 func lookAhead(showMap *grid, s size) (mines []cell, goal cell, deadEnd bool) {
-	r, fewest, foundSafe := reasoner{size: s, showMap: showMap}, 9, false
+	r := reasoner{size: s, showMap: showMap}
+	fewest := 9 // more mines than any number can have, with only eight cells around it
+	deadEnd = true
 	r.reason(func(d deduction) bool {
-		if marks := d.b.number - d.b.needs; len(d.safe) > 0 && d.rule != totalOfMines && marks < fewest {
-			goal, fewest = d.b.cell, marks
+		if len(d.safe) > 0 {
+			deadEnd = false
+			minesAround := d.b.number - d.b.needs
+			if d.rule != totalOfMines && minesAround < fewest {
+				goal, fewest = d.b.cell, minesAround
+			}
 		}
-		foundSafe = foundSafe || len(d.safe) > 0
 		r.prove(d.mines...)
 		return len(d.mines) > 0
 	})
-	return r.proven, goal, !foundSafe
+	return r.proven, goal, deadEnd
 }
 
-func (r *reasoner) markedAmong(cells []cell) []cell {
-	return slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return r.showMap[c.x][c.y] != '!' })
+func (r *reasoner) markedAmong(cells []cell) (marked []cell) {
+	for _, c := range cells {
+		if r.showMap[c.x][c.y] == '!' {
+			marked = append(marked, c)
+		}
+	}
+	return marked
 }
 
-// hintFrom picks one cell: a wrong mark, or else a safe cell, or else the mine nearest to goal.
+// hintFrom adds a move to a deduction, and the facts that its reason will name.
 func (r *reasoner) hintFrom(d deduction, goal cell) hint {
 	h := hint{deduction: d}
 	if d.rule == twoNumbers && d.a.needs == d.a.unknown { // the same proof, but easier to explain
 		h.rule = easyPair
 	}
-	h.shared = slices.DeleteFunc(r.appendUnshared(nil, d.a, clue{}), func(c cell) bool { return !d.b.touches(c.x, c.y) })
-	h.uncounted = r.markedAmong(r.appendUnshared(r.appendUnshared(nil, d.a, d.b), d.b, clue{}))
+	h.shared = r.sharedCells(d.a, d.b)
+	h.uncounted = r.uncountedMarks(d)
+	r.chooseMove(&h, goal)
+	return h
+}
+
+// uncountedMarks returns the unproven marks that could mislead a player who checks d.
+func (r *reasoner) uncountedMarks(d deduction) []cell {
 	if d.rule == totalOfMines { // any mark changes "mines left" on the screen
-		h.uncounted = r.markedAmong(r.unknownAwayFrom(nil))
+		return r.markedAmong(r.unknownAwayFrom(nil))
 	}
-	if wrong := r.markedAmong(d.safe); len(wrong) > 0 {
-		h.move, h.wrongMark = move{markAction, wrong[0].x, wrong[0].y}, true
-	} else if len(d.safe) > 0 {
-		h.move = move{openAction, d.safe[0].x, d.safe[0].y}
-	} else {
-		distance := func(c cell) int { return max(c.x-goal.x, goal.x-c.x, c.y-goal.y, goal.y-c.y) }
-		mine := slices.MinFunc(d.mines, func(a, b cell) int { return distance(a) - distance(b) })
-		h.move, h.distance = move{markAction, mine.x, mine.y}, distance(mine)
-		if goal == (cell{}) { // with no goal, all mines count as equally near
+	onlyAroundA := r.appendUnshared(nil, d.a, d.b)
+	aroundEither := r.appendUnshared(onlyAroundA, d.b, clue{})
+	return r.markedAmong(aroundEither)
+}
+
+// chooseMove picks one cell: a wrong mark, or else a safe cell, or else the mine nearest to goal.
+func (r *reasoner) chooseMove(h *hint, goal cell) {
+	wrongMarks := r.markedAmong(h.safe)
+	switch {
+	case len(wrongMarks) > 0:
+		h.move = move{markAction, wrongMarks[0].x, wrongMarks[0].y}
+		h.wrongMark = true
+	case len(h.safe) > 0:
+		h.move = move{openAction, h.safe[0].x, h.safe[0].y}
+	default:
+		mine := goal.nearestOf(h.mines)
+		h.move = move{markAction, mine.x, mine.y}
+		h.distance = goal.stepsTo(mine)
+		if goal == (cell{}) { // with no goal, no deduction is nearer than another
 			h.distance = 1
 		}
 	}
-	return h
+}
+
+func (c cell) nearestOf(cells []cell) cell {
+	return slices.MinFunc(cells, func(a, b cell) int { return c.stepsTo(a) - c.stepsTo(b) })
+}
+
+// stepsTo counts as a king moves in chess, so all eight neighbours are one step away.
+func (c cell) stepsTo(other cell) int {
+	rows := max(c.x-other.x, other.x-c.x)
+	cols := max(c.y-other.y, other.y-c.y)
+	return max(rows, cols)
 }
 
 // isBetterThan compares two hints. The first case matters most.
@@ -663,18 +726,19 @@ func (g *game) dealSafely(x, y int, lib libc, freshSeed func() uint32) {
 	}
 }
 
-// The work of -noguess is counted in calls of rand, because a crowded board needs
-// many more of them. The two workPer figures were timed: they last as long as that many calls.
+// -noguess gives up after a fixed amount of work, not of time, so a busy machine
+// deals as well as an idle one. One unit of work is one call of rand, because a
+// crowded board needs many more of those. The other jobs were timed against it.
 const (
 	mostNoGuessWork = 320_000_000 // about two seconds
-	workPerDeal     = 150
-	workPerOpenCell = 300
+	workPerDeal     = 150         // to seed the generator and clear mineMap
+	workPerOpenCell = 300         // to reason about a board, for each cell that gets opened
 )
 
 // dealWithoutGuess deals again until hints alone win from (x, y), and reports
 // whether they do. If it runs out of work, the first open is still safe.
 func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32, work int) bool {
-	for ; work > 0; work -= workPerDeal + g.deal(lib, freshSeed()) {
+	for work > 0 {
 		if g.opensOnZero(x, y) {
 			end := playByReasoning(*g, x, y)
 			if end.won() {
@@ -682,6 +746,8 @@ func (g *game) dealWithoutGuess(x, y int, lib libc, freshSeed func() uint32, wor
 			}
 			work -= workPerOpenCell * end.safeCount
 		}
+		draws := g.deal(lib, freshSeed())
+		work -= workPerDeal + draws
 	}
 	g.dealSafely(x, y, lib, freshSeed)
 	return false

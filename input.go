@@ -305,7 +305,8 @@ func (r flushingReader) Read(buffer []byte) (int, error) {
 // splitLines splits a file that has been read whole, by readLine's rules.
 func splitLines(text string) []string {
 	text = strings.TrimPrefix(text, byteOrderMark)
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return strings.Split(text, "\n")
 }
 
 // ---- Board files. ----
@@ -335,7 +336,7 @@ func (l fileLine) describe(fact string) error {
 	return atLine(l.number, errors.New(quote(l.text)+" "+fact))
 }
 
-// A boardFile is a file's lines, sorted by kind.
+// A boardFile holds a file's lines, each kind apart.
 type boardFile struct {
 	sizeLine       *fileLine // nil if there is none
 	rows, comments []fileLine
@@ -347,21 +348,19 @@ func parseBoard(text string) (g game, warning, err error) {
 	if len(text) > maxBoardBytes {
 		return game{}, nil, fmt.Errorf("larger than the limit of %d KiB", maxBoardBytes/1024)
 	}
-	f, err := sortLines(text)
+	f, err := splitRowsAndComments(text)
 	if err != nil {
 		return game{}, nil, err
 	}
 	f.takeSizeLine()
-	g, err = f.parseRows()
+	g, rowsErr := f.parseRows()
 	if len(f.rows) == 0 || f.sizeLineAgrees() { // a size line that agrees shows that nothing was lost or added
-		return g, nil, err
+		return g, nil, rowsErr
 	}
 	// cmp.Or returns the first of these errors that is not nil.
-	if err = cmp.Or(f.checkOneDump(), err, f.checkSpreadsheetErrors(g.size), f.checkGaps()); err != nil {
+	err = cmp.Or(f.checkOneDump(), rowsErr, f.checkSpreadsheetErrors(g.size), f.checkGaps(), f.checkNoSizeLine(g.size))
+	if err != nil {
 		return game{}, nil, err
-	}
-	if f.sizeLine != nil {
-		return game{}, nil, f.sizeLine.describe(fmt.Sprintf("is read as a size line, but the grid is %d by %d", g.rows, g.cols))
 	}
 	if doubt := cmp.Or(f.findDoubtfulComment(g.size), f.findEmptyField()); doubt != nil {
 		warning = fmt.Errorf("%w, so the board is %d by %d", doubt, g.rows, g.cols)
@@ -369,8 +368,8 @@ func parseBoard(text string) (g game, warning, err error) {
 	return g, warning, nil
 }
 
-func sortLines(text string) (f boardFile, err error) {
-	for i, text := range splitLines(text) {
+func splitRowsAndComments(wholeFile string) (f boardFile, err error) {
+	for i, text := range splitLines(wholeFile) {
 		line := fileLine{number: i + 1, text: text, unquoted: unquote(toHalfWidth(text))}
 		if err := checkText(text); err != nil {
 			return f, line.describe("is " + err.Error())
@@ -390,7 +389,8 @@ func sortLines(text string) (f boardFile, err error) {
 // must be refused, not skipped.
 func isComment(text string) bool {
 	symbols := strings.Join(splitWords(text), "")
-	return strings.HasPrefix(symbols, "#") && !(isOnly(symbols, "#.") && strings.Contains(symbols, "."))
+	isHashesAndDots := isOnly(symbols, "#.") && strings.Contains(symbols, ".")
+	return strings.HasPrefix(symbols, "#") && !isHashesAndDots
 }
 
 // unquote drops the double quotes around a cell. Quotes around several cells
@@ -415,7 +415,9 @@ func (f *boardFile) takeSizeLine() {
 		return
 	}
 	f.sizeLine, f.rows = &f.rows[0], f.rows[1:]
-	if last := len(f.rows) - 1; last >= 0 && slices.Equal(f.rows[last].words, []string{"0", "0"}) && !f.sizeLineAgrees() {
+	last := len(f.rows) - 1
+	endsWithZeros := last >= 0 && slices.Equal(f.rows[last].words, []string{"0", "0"})
+	if endsWithZeros && !f.sizeLineAgrees() {
 		f.rows = f.rows[:last]
 	}
 }
@@ -484,11 +486,13 @@ func checkRow(x int, row, first fileLine) error {
 	if stray := strings.TrimLeft(row.cells, alphabet); stray != "" {
 		return row.describe(fmt.Sprintf("has %.1q, but the grid starts with %.1q", stray, first.cells) + advice)
 	}
-	if len(row.cells) != len(first.cells) {
-		return row.describe(fmt.Sprintf("has a width of %d, but line %d has a width of %d", len(row.cells), first.number, len(first.cells)))
+	width := len(row.cells)
+	if width != len(first.cells) {
+		wanted := fmt.Sprintf("line %d has a width of %d", first.number, len(first.cells))
+		return row.describe(fmt.Sprintf("has a width of %d, but %s", width, wanted))
 	}
-	if err := checkSize(size{rows: x, cols: len(row.cells)}); err != nil {
-		return row.describe(fmt.Sprintf("makes the grid %d by %d, but %v", x, len(row.cells), err))
+	if err := checkSize(size{rows: x, cols: width}); err != nil {
+		return row.describe(fmt.Sprintf("makes the grid %d by %d, but %v", x, width, err))
 	}
 	return nil
 }
@@ -511,7 +515,8 @@ func (f *boardFile) checkOneDump() error {
 }
 
 func (f *boardFile) hasRowBetween(lineAbove, lineBelow int) bool {
-	return slices.ContainsFunc(f.rows, func(row fileLine) bool { return lineAbove < row.number && row.number < lineBelow })
+	isBetween := func(row fileLine) bool { return lineAbove < row.number && row.number < lineBelow }
+	return slices.ContainsFunc(f.rows, isBetween)
 }
 
 // checkSpreadsheetErrors refuses a line such as "#N/A,0,0" in a file of three columns.
@@ -548,24 +553,38 @@ func (l fileLine) hasOnlyCellsOr(isError func(string) bool) bool {
 // checkGaps refuses a file only if every row mixes separators. "1,0;0,0" could
 // be four cells, two numbers with decimal commas, or two rows.
 func (f *boardFile) checkGaps() error {
-	if slices.ContainsFunc(f.rows, func(row fileLine) bool { return !mixesSeparators(row.unquoted) }) {
-		return nil
+	for _, row := range f.rows {
+		if !mixesSeparators(row.unquoted) {
+			return nil
+		}
 	}
-	return f.rows[0].describe("has uneven gaps between its cells, as does every row: write one row a line, with one kind of separator")
+	const advice = ": write one row a line, with one kind of separator"
+	return f.rows[0].describe("has uneven gaps between its cells, as does every row" + advice)
 }
 
 // mixesSeparators reports whether the gaps between a row's cells differ. It
 // ignores spaces, and a separator that is repeated within a gap.
 func mixesSeparators(text string) bool {
-	gaps, gap := map[string]bool{}, ""
-	for _, r := range strings.TrimFunc(text, isSeparator)[1:] {
+	gaps := map[string]bool{} // each kind of gap that has been seen
+	gap := ""
+	afterFirstCell := strings.TrimFunc(text, isSeparator)[1:]
+	for _, r := range afterFirstCell {
 		if !isSeparator(r) {
-			gaps[gap], gap = true, ""
+			gaps[gap] = true
+			gap = ""
 		} else if !unicode.IsSpace(r) && !strings.ContainsRune(gap, r) {
 			gap += string(r)
 		}
 	}
 	return len(gaps) > 1
+}
+
+// checkNoSizeLine refuses any size line, because one that agreed would have skipped these checks.
+func (f *boardFile) checkNoSizeLine(s size) error {
+	if f.sizeLine == nil {
+		return nil
+	}
+	return f.sizeLine.describe(fmt.Sprintf("is read as a size line, but the grid is %d by %d", s.rows, s.cols))
 }
 
 // findDoubtfulComment describes the first comment that could be a row, or the start

@@ -273,9 +273,12 @@ func run(args []string, sys system) int {
 
 func newSession(sys system, opts options, out *bufio.Writer) *session {
 	return &session{
-		sys: sys, opts: opts, out: out, nextSeed: opts.seed,
-		lines:  lineReader{in: bufio.NewReader(flushingReader{sys.stdin, out})},
-		screen: screen{displayFlags: opts.displayFlags, typed: sys.typed},
+		sys:      sys,
+		opts:     opts,
+		out:      out,
+		nextSeed: opts.seed,
+		lines:    lineReader{in: bufio.NewReader(flushingReader{sys.stdin, out})},
+		screen:   screen{displayFlags: opts.displayFlags, typed: sys.typed},
 	}
 }
 
@@ -293,7 +296,8 @@ func (s *session) start() (err error) {
 		s.out.WriteString(formatSeed(&s.first, s.opts.libc) + formatScript(answer(s.first)))
 	default:
 		s.begin(s.first, welcomeText)
-		if err = s.loop(); err == nil && s.sys.typed && !s.quitting {
+		err = s.loop()
+		if err == nil && s.sys.typed && !s.quitting {
 			s.screen.printAlways("\n") // the end of input leaves the cursor after the prompt
 		}
 		s.reportUnfinished()
@@ -319,8 +323,11 @@ func (s *session) sendReply() {
 
 // printWarning is called after a frame is drawn, because -clear erases what came before.
 func (s *session) printWarning() {
-	if times := &s.sys.times; s.sys.typed && s.warning == nil && times.err != nil && !times.warned {
-		s.warning, times.warned = fmt.Errorf("best times: %w", times.err), true
+	times := &s.sys.times
+	timesNeedWarning := s.sys.typed && times.err != nil && !times.warned
+	if timesNeedWarning && s.warning == nil {
+		s.warning = fmt.Errorf("best times: %w", times.err)
+		times.warned = true
 	}
 	if s.warning != nil {
 		s.out.Flush()
@@ -503,7 +510,8 @@ func defineFlags(opts *options) *flag.FlagSet {
 	flags.String("board", "", "play the board in `FILE`: * for a mine, . for a safe cell")
 	flags.String("color", "auto", "`when` to use colour: auto, always or never")
 	flags.BoolVar(&opts.noGuess, "noguess", false, "deal a board that hints alone can win from your first open")
-	flags.BoolVar(&opts.quiet, "quiet", false, "print only refusals, hints, notes, and each game's last board and result")
+	flags.BoolVar(&opts.quiet, "quiet", false,
+		"print only refusals, hints, notes, and each game's last board and result")
 	flags.BoolVar(&opts.strict, "strict", false, "stop at the first refused line, with exit code 1")
 	flags.BoolVar(&opts.dump, "dump", false, "print the board as a file for -board, and exit")
 	flags.BoolVar(&opts.answer, "answer", false, "print a winning script, the shortest without chords, and exit")
@@ -514,17 +522,15 @@ func defineFlags(opts *options) *flag.FlagSet {
 
 // parseFlags returns flag.ErrHelp for -h.
 func parseFlags(args []string, showsColor bool) (options, error) {
-	opts := options{size: levels[0].size, libc: glibc, displayFlags: displayFlags{color: showsColor}}
+	opts := options{size: levels[0].size, libc: glibc}
+	opts.color = showsColor
 	flags := defineFlags(&opts)
 	if err := flags.Parse(args); err != nil {
-		if cause, name, found := strings.Cut(err.Error(), ": -"); found { // quote the flag, so that a stray CR in it shows
-			err = fmt.Errorf("%s: %q", cause, "-"+name)
-		}
-		return opts, err
+		return opts, quoteFlagIn(err)
 	}
 	given := map[string]string{}
 	flags.Visit(func(f *flag.Flag) {
-		if f.DefValue != "false" || f.Value.String() != "false" { // -quiet=false counts as not given
+		if !isSwitchedOff(f) {
 			given[f.Name] = f.Value.String()
 		}
 	})
@@ -542,11 +548,31 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 			}
 		}
 	}
-	err := checkSize(opts.size)
-	if err != nil && checkSize(size{opts.size.rows, opts.size.cols, 0}) == nil { // only the mines are wrong
-		err = fmt.Errorf("%w; choose how many with -mines", err)
+	return opts, checkSizeFlags(opts.size)
+}
+
+// quoteFlagIn quotes the flag that an error names, so that a stray CR in it shows.
+func quoteFlagIn(err error) error {
+	cause, name, found := strings.Cut(err.Error(), ": -")
+	if !found {
+		return err
 	}
-	return opts, err
+	return fmt.Errorf("%s: %q", cause, "-"+name)
+}
+
+// isSwitchedOff is true of -quiet=false, which counts as not given. It is false of -seed false.
+func isSwitchedOff(f *flag.Flag) bool {
+	isSwitch := f.DefValue == "false"
+	return isSwitch && f.Value.String() == "false"
+}
+
+func checkSizeFlags(s size) error {
+	err := checkSize(s)
+	withoutMines := size{rows: s.rows, cols: s.cols}
+	if err != nil && checkSize(withoutMines) == nil {
+		return fmt.Errorf("%w; choose how many with -mines", err)
+	}
+	return err
 }
 
 // conflicts lists the flags that cannot be used together.
@@ -628,7 +654,9 @@ type system struct {
 
 func realSystem() system {
 	return system{
-		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		stdin:       os.Stdin,
+		stdout:      os.Stdout,
+		stderr:      os.Stderr,
 		typed:       isTerminal(os.Stdin),
 		showsColor:  isTerminal(os.Stdout) && allowsColor(runtime.GOOS),
 		now:         time.Now,

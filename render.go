@@ -98,7 +98,8 @@ func (sc *screen) send(out io.Writer) {
 }
 
 func (sc *screen) printTitle(s size, noGuess bool) {
-	title := fmt.Sprintf("Minesweeper: %s, %s, %s.", plural(s.rows, "row"), plural(s.cols, "column"), plural(s.mines, "mine"))
+	shape := plural(s.rows, "row") + ", " + plural(s.cols, "column")
+	title := "Minesweeper: " + shape + ", " + plural(s.mines, "mine") + "."
 	if noGuess {
 		title += " A no-guess game."
 	}
@@ -115,12 +116,14 @@ func plural(n int, noun string) string {
 // printGame prints the board and its status line. The clock may be "".
 func (sc *screen) printGame(g *game, clock string) {
 	switch {
-	case sc.quiet:
+	case sc.quiet: // only printResult shows a board
 	case sc.clear:
-		sc.top = appendStatus(sc.appendView(sc.top[:0], g), g, clock)
+		sc.top = sc.appendView(sc.top[:0], g)
+		sc.top = appendStatus(sc.top, g, clock)
 	default:
 		sc.startOnNewLine()
-		sc.reply = appendStatus(sc.appendView(sc.reply, g), g, clock)
+		sc.reply = sc.appendView(sc.reply, g)
+		sc.reply = appendStatus(sc.reply, g, clock)
 	}
 }
 
@@ -135,10 +138,11 @@ func (sc *screen) startOnNewLine() {
 
 // appendView appends the board as the player sees it.
 func (sc *screen) appendView(text []byte, g *game) []byte {
+	view := playersView(g)
 	if sc.color {
-		return appendInColor(text, printBoard(nil, playersView(g), g.size))
+		return appendInColor(text, printBoard(nil, view, g.size))
 	}
-	return printBoard(text, playersView(g), g.size)
+	return printBoard(text, view, g.size)
 }
 
 // playersView returns showMap, or once the game is over a copy with the mines in.
@@ -149,7 +153,8 @@ func playersView(g *game) *grid {
 	view := g.showMap
 	for x := 1; x <= g.rows; x++ {
 		for y := 1; y <= g.cols; y++ {
-			mine, marked := g.mineMap[x][y] == '1', g.showMap[x][y] == '!'
+			mine := g.mineMap[x][y] == '1'
+			marked := g.showMap[x][y] == '!'
 			if x == g.hitX && y == g.hitY {
 				view[x][y] = 'X'
 			} else if mine && !marked {
@@ -203,7 +208,8 @@ func (sc *screen) printResult(g *game, rejected int) {
 	} else if g.lost() {
 		outcome = "lost"
 	}
-	sc.reply = fmt.Appendf(sc.reply, "result: %s opened=%d marks=%d moves=%d rejected=%d", outcome, g.safeCount, g.marks, g.moves, rejected)
+	sc.reply = fmt.Appendf(sc.reply, "result: %s opened=%d marks=%d", outcome, g.safeCount, g.marks)
+	sc.reply = fmt.Appendf(sc.reply, " moves=%d rejected=%d", g.moves, rejected)
 	if !g.fromFile {
 		sc.reply = fmt.Appendf(sc.reply, " seed=%d", g.seed)
 	}
@@ -213,7 +219,9 @@ func (sc *screen) printResult(g *game, rejected int) {
 // printEcho repeats a line of a script, as a terminal does a typed one.
 func (sc *screen) printEcho(cmd command) {
 	if !sc.typed && !sc.quiet && cmd.action != noAction {
-		sc.reply = append(appendCommand(append(sc.reply, "\n> "...), cmd), '\n')
+		sc.printAlways("\n> ")
+		sc.reply = appendCommand(sc.reply, cmd)
+		sc.printAlways("\n")
 	}
 }
 
@@ -225,8 +233,10 @@ func appendCommand(text []byte, cmd command) []byte {
 		text = append(text, cmd.action...)
 	}
 	for _, m := range cmd.moves {
-		text = strconv.AppendInt(append(text, ' '), int64(m.x), 10)
-		text = strconv.AppendInt(append(text, ' '), int64(m.y), 10)
+		text = append(text, ' ')
+		text = strconv.AppendInt(text, int64(m.x), 10)
+		text = append(text, ' ')
+		text = strconv.AppendInt(text, int64(m.y), 10)
 	}
 	if cmd.byName {
 		return append(text, " "+levelName(*cmd.size)...)
@@ -260,7 +270,8 @@ func (sc *screen) printTrace(g *game, calls *callLog) {
 	}
 	sc.startOnNewLine()
 	for _, c := range calls.opened {
-		sc.printUnlessQuiet(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", strings.Repeat("  ", c.depth), c.x, c.y, g.showMap[c.x][c.y]))
+		indent := strings.Repeat("  ", c.depth)
+		sc.printUnlessQuiet(fmt.Sprintf("%sopenCell(%d, %d) = %c\n", indent, c.x, c.y, g.showMap[c.x][c.y]))
 	}
 }
 
@@ -485,13 +496,17 @@ func formatSeed(g *game, lib libc) string {
 func appendInColor(text, board []byte) []byte {
 	inCells := false
 	for _, b := range board {
-		if b == '|' || b == '\n' {
-			inCells = b == '|' && !inCells
+		switch b {
+		case '|':
+			inCells = !inCells
+		case '\n':
+			inCells = false
 		}
 		if inCells && styles[b] != "" {
 			text = append(text, "\x1b["...)
 			text = append(text, styles[b]...)
-			text = append(append(text, 'm', b), "\x1b[0m"...)
+			text = append(text, 'm', b)
+			text = append(text, "\x1b[0m"...) // back to the plain colour
 		} else {
 			text = append(text, b)
 		}
