@@ -711,7 +711,6 @@ func TestRealNoGuessDealsAnExpertBoard(t *testing.T) {
 	}
 }
 
-// Two-digit cells, and numbers with some mines marked, make the longest reasons.
 // Each added mark moves the line ends, so some of them fall inside a cell's brackets.
 func TestLongHintIsWrappedWhole(t *testing.T) {
 	for marks := 1; marks <= 99; marks++ {

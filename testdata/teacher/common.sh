@@ -59,11 +59,17 @@ cannot_save() {
 	stop "a file could not be saved in ${TMPDIR:-/tmp}, so nobody is judged from here on"
 }
 
-# Starts on the next student. It sets $path, which no tool will take for a flag, and names their $text_file.
+# Sets $path to an argument, written so that no tool will take it for a flag.
+set_path() {
+	path=${1%/}
+	case $path in -*) path=./$path ;; esac
+}
+
+# Starts on the next student. It sets their $number and $path, and names their $text_file.
 number=0
 next_student() {
-	number=$((number + 1)) path=${1%/}
-	case $path in -*) path=./$path ;; esac
+	number=$((number + 1))
+	set_path "$1"
 	text_file=$kept/$number-$(basename -- "$1").txt
 }
 

@@ -193,8 +193,8 @@ is_won_with() {
 	done
 }
 
-case $1 in -*) reference=./$1 ;; *) reference=$1 ;; esac
-reference=$reference$(list_sources "$reference" | head -n 1)
+set_path "$1"
+reference=$path$(list_sources "$path" | head -n 1)
 build_reference
 is_won_with glibc || is_won_with msvc || is_won_with macos || stop "the reference is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
