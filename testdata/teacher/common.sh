@@ -1,17 +1,20 @@
-# shellcheck shell=sh disable=SC2034
+# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
 # What handout.sh, mark.sh and compare.sh share. It is not run by itself.
 
 set -u
 unset CDPATH
 export GOWORK=off # or a go.work in a folder above would stop every build
-project=$(cd "$(dirname "$0")/../.." && pwd)
+
+# Every cd has -P. Without it, ".." after a symbolic link would not mean what it does to ls.
+project=$(cd -P -- "$(dirname -- "$0")/../.." && pwd)
 teacher=$project/testdata/teacher
 
 # The functions that a student writes, in order.
 functions='initBoard setMine countMineNum openCell checkWin printBoard'
 any_function=$(echo "$functions" | tr ' ' '|')
 
-most_bytes=16000000 # of what one run may print
+most_bytes=16000000 # of what one build or one run may print
+most_cpu_seconds=30 # of the processor's time, for one build
 
 usage() {
 	printf '%s\n' "$@" >&2
@@ -34,90 +37,207 @@ need() {
 	done
 }
 
-# ---- Folders. ----
+# Sets $path to an argument, written so that no tool will take it for a flag, or a file of flags.
+set_path() {
+	path=${1%/}
+	case $path in [-@]*) path=./$path ;; esac
+}
+
+# ---- The script's own folders. ----
+#
+#   $kept      what the teacher may want afterwards
+#   $work      what is prepared before the first student, such as the known right answer
+#   $scratch   all that is written about one student, until the next one starts
+#   $place     where one program.exe is built and run
 
 # Prints the full path of a new, empty folder.
 new_folder() {
-	folder=$(mktemp -d "${TMPDIR:-/tmp}/minesweeper.XXXXXX") && cd "$folder" && pwd
+	folder=$(mktemp -d "${TMPDIR:-/tmp}/minesweeper.XXXXXX") && cd -P "$folder" && pwd
 }
 
-# Makes $work, a scratch folder, and $kept, for what the teacher may want afterwards.
-# However the script ends, $work is removed, and $kept is named unless it is empty.
+# Sets all four, ready for the known right answer. However the script
+# ends, $work is removed, and $kept is named unless it is empty.
 make_folders() {
 	work=$(new_folder) && kept=$(new_folder) || exit 1
+	scratch=$work/0 place=$work/known
 	trap clean_up EXIT
 	trap 'exit 1' HUP INT PIPE TERM
+	mkdir "$scratch" || cannot_save
 }
 
 clean_up() {
-	kill -9 "$(cat "$work/pid" 2>/dev/null)" 2>/dev/null
-	cd / && rm -rf "$work"
+	kill_program "$(cat "$scratch/pid" 2>/dev/null)"
+	remove "$work"
 	rmdir "$kept" 2>/dev/null || note "the results are in $kept, numbered by the lines above"
+}
+
+# A student's program may have made a folder that is locked against its owner.
+remove() {
+	rm -rf "$1" 2>/dev/null || { chmod -R u+rwx "$1" && rm -rf "$1"; }
+}
+
+make_empty() {
+	remove "$1"
+	mkdir "$1" || cannot_save
 }
 
 cannot_save() {
 	stop "a file could not be saved in ${TMPDIR:-/tmp}, so nobody is judged from here on"
 }
 
-# Sets $path to an argument, written so that no tool will take it for a flag.
-set_path() {
-	path=${1%/}
-	case $path in -*) path=./$path ;; esac
-}
+# ---- One student at a time. ----
 
-# Starts on the next student. It sets their $number and $path, and names their $text_file.
+# judge_apart FUNCTION calls the function for $student, with their $path, and a new $number, $scratch
+# and $place. The ( ) make a subshell, so no variable that is set for one student can reach the next.
 number=0
-next_student() {
+judge_apart() {
+	remove "$scratch"
 	number=$((number + 1))
-	set_path "$1"
-	text_file=$kept/$number-$(basename -- "$1").txt
+	scratch=$work/$number
+	mkdir "$scratch" || cannot_save
+	(
+		set_path "$student"
+		place=$scratch/student
+		"$1"
+	) || exit 1
 }
 
-# folders_with DIR PATTERN lists the folders that have a file whose name matches, nearest
-# the top first. Each line is what to add to DIR: nothing, or something such as "/lab".
+# Saves its input as the student's text file. A file's name may have only 255 bytes, so a long
+# one is cut. The cut must not split a letter: in UTF-8, bytes 200 to 277 (octal) continue one.
+keep_letter() {
+	name=$(basename -- "$student" | tr -d '/\n' | LC_ALL=C awk '
+		length($0) > 200 { $0 = substr($0, 1, 201); sub("[^\200-\277]?[\200-\277]*$", "") }
+		{ print }
+	')
+	cat >"$kept/$number-$name.txt" || cannot_save
+}
+
+# ---- Looking through the hand-in at $path. ----
+
+# Lists the files whose names match a pattern. Each line is what to add to $path, such as "/lab/game.c".
+files_named() (
+	export LC_ALL=C
+	[ -d "$path" ] && cd -P "$path" || exit
+	find . -name .git -prune -o ! -type d ! -name '.*' -print | sed 's/^[.]//' | grep -E "$1" | sort
+) 2>/dev/null # list_unreadable names what could not be read
+
+# Lists the folders that have such a file, nearest the top first. An empty line stands for $path itself.
 folders_with() (
-	[ -d "$1" ] && cd "$1/" || exit
-	find . ! -type d ! -name '.*' | LC_ALL=C awk -F / -v pattern="$2" '
-		$NF ~ pattern { sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }
-	' | LC_ALL=C sort -n | LC_ALL=C sed 's/^[0-9]* [.]//'
+	export LC_ALL=C
+	files_named "$1" | awk -F / '{ sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }' | sort -n | cut -d ' ' -f 2-
 )
 
-# ---- Running a program. ----
+# Lists the folders that can't be read, and such files whose names match a pattern.
+list_unreadable() (
+	export LC_ALL=C
+	case $(ls -d "$path" 2>&1 >/dev/null) in
+	*'Permission denied') printf '%s\n' "$path" ;; # a folder above it is locked
+	esac
+	{
+		find -H "$path" -name .git -prune -o -type d -print
+		find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print | grep -E "$1"
+	} | sort | while IFS= read -r found; do
+		if [ -d "$found" ]; then
+			[ -r "$found" ] && [ -x "$found" ] || printf '%s\n' "$found"
+		elif [ -e "$found" ] || [ -L "$found" ]; then
+			[ -r "$found" ] || printf '%s\n' "$found"
+		fi
+	done
+) 2>/dev/null
 
-# The program is $work/$whose/program.exe: "known" for the known right answer, or else "student".
-# The right answer is built again as "trial": to replace "known" would first free room on a full disk.
-whose=known
+# This is for a student who loses a mark or fails: their work may be where we could not look. It
+# tells the teacher of each such place, and prints what the student should know. The pattern is as above.
+say_where_to_look() {
+	find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print 2>/dev/null |
+		LC_ALL=C grep -Ei '[.](zip|rar|7z|tar|gz|tgz)$' | LC_ALL=C sort | while IFS= read -r found; do
+		note "$student has an archive, which was not opened: $found"
+	done
+	list_unreadable "$1" | while IFS= read -r found; do
+		note "$found could not be read"
+		printf '%s\n' "$found could not be read, so it was left out."
+	done
+}
 
-# run_for SECONDS INPUT FLAG... runs the program as "timeout" would, which macOS
-# lacks. It leaves the exit status in $work/status, or "late" if it was killed.
+# ---- Building and running a program. ----
+
+# Limits the processor's time for each program that this shell starts, and each file that it writes
+# (to 100 MB or so). A shell that can't set these limits, such as Git Bash, goes on without them.
+# shellcheck disable=SC3045
+set_limits() {
+	ulimit -t "$most_cpu_seconds"
+	ulimit -f 200000
+} 2>/dev/null
+
+# Saves its input, or else leaves no file. It reads only $most_bytes, which stops a program that prints more.
+save_as() {
+	head -c "$most_bytes" >"$1" || rm -f "$1"
+}
+
+# Prints the start of a file of messages. The first error may come after many other lines, so it is looked for.
+show_start() {
+	LC_ALL=C cut -b 1-300 "$1" | LC_ALL=C awk '
+		NR == 41                            { print "(From here on, only the first few errors are shown.)" }
+		NR <= 40 || /error/ && errors++ < 5 { print }
+	'
+}
+
+# Runs a command that builds $place/program.exe, and saves what it prints in $place/messages.
+# If it fails at one of the limits, $limit_reached says which. Otherwise that is empty.
+build_and_save() {
+	limit_reached=''
+	rm -f "$place/built"
+	{
+		set_limits
+		"$@" </dev/null && true >"$place/built"
+		times >"$place/times" # its second line, such as "0m1.5s 0m0.2s", adds up to the time used
+	} 2>&1 | save_as "$place/messages"
+	[ -f "$place/messages" ] || cannot_save
+	[ ! -f "$place/built" ] || return 0
+	seconds=$(awk -F '[ms ]+' 'NR == 2 { print int(60 * ($1 + $3) + $2 + $4 + 0.5) }' "$place/times")
+	if [ "$(wc -c <"$place/messages")" -ge "$most_bytes" ]; then
+		limit_reached="The build was stopped after $most_bytes bytes of messages."
+	elif [ "${seconds:-0}" -ge "$most_cpu_seconds" ]; then
+		limit_reached="The build used up its $most_cpu_seconds seconds of the processor's time."
+	fi
+	return 1
+}
+
+# Prints what a student is told of the last build.
+explain_build() {
+	show_start "$place/messages"
+	[ -z "$limit_reached" ] || echo "$limit_reached"
+}
+
+# The number with a minus sign stands for all that the program has started: see exit-zero.c.
+kill_program() {
+	[ -z "$1" ] || kill -9 "$1" "-$1" 2>/dev/null
+}
+
+# run_for SECONDS INPUT FLAG... runs $place/program.exe as "timeout" would, which macOS
+# lacks. It leaves the exit status in $scratch/status, or "late" if it was killed.
 run_for() {
-	cd "$work/$whose/run" || exit
+	cd -P "$place/run" || exit
 	sleep "$1" &
 	timer=$! input=$2
 	shift 2
 	{
-		HOME=$PWD ../program.exe "$@" <"$input" 2>&4 &
-		if echo $! >"$work/pid"; then
+		set_limits
+		HOME=$PWD TMPDIR=$PWD ../program.exe "$@" <"$input" 2>&4 3>&- 4>&- 5>&- &
+		if echo $! >"$scratch/pid"; then # without that file, nothing could stop it later
 			wait $!
-			echo $? >"$work/status"
-		else # without that file, nothing could stop it later
-			kill -9 $!
+			echo $? >"$scratch/status"
 		fi
+		kill_program $!
 		kill -9 "$timer"
 	} &
 	if wait "$timer"; then # the sleep ran to its end, so the program has not
-		kill -9 "$(cat "$work/pid")"
+		kill_program "$(cat "$scratch/pid")"
 		wait
-		echo late >"$work/status"
+		echo late >"$scratch/status"
 	fi
 	wait
-	: >"$work/pid"
+	: >"$scratch/pid"
 } 4>&2 2>/dev/null # the program keeps its stderr; the shell's own "Killed" is hidden
-
-# Saves its input, or else leaves no file.
-save_as() {
-	head -c "$most_bytes" >"$1" || rm -f "$1"
-}
 
 # run_and_save OUTPUT SECONDS INPUT FLAG... calls run_for, saves OUTPUT.stdout and OUTPUT.stderr,
 # and sets $status. A late run is tried once more, because this machine may have been suspended.
@@ -125,10 +245,10 @@ run_and_save() {
 	output=$1
 	shift
 	for _ in first second; do
-		rm -rf "$work/status" "$work/$whose/run" # no run may see a file that an earlier one wrote
-		mkdir "$work/$whose/run" || cannot_save
+		rm -f "$scratch/status"
+		make_empty "$place/run" # no run may see a file that an earlier one wrote
 		{ run_for "$@" 2>&1 >&3 | save_as "$output.stderr"; } 3>&1 | save_as "$output.stdout"
-		{ [ -f "$output.stdout" ] && [ -f "$output.stderr" ] && read -r status <"$work/status"; } || cannot_save
+		{ [ -f "$output.stdout" ] && [ -f "$output.stderr" ] && read -r status <"$scratch/status"; } || cannot_save
 		[ "$status" = late ] || break
 	done
 }

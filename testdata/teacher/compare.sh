@@ -2,9 +2,10 @@
 # Compares students' C programs with a reference, byte for byte. Each program
 # is built with time() pinned, so that all of them lay the same mines, and the
 # Go program supplies the board that the moves are chosen from.
+# shellcheck disable=SC2030,SC2031 # what a subshell sets is meant to be lost
 
 # shellcheck source=testdata/teacher/common.sh
-. "$(dirname "$0")/common.sh"
+. "$(dirname -- "$0")/common.sh"
 
 [ $# -ge 2 ] || usage "usage: compare.sh REFERENCE STUDENT..." \
 	"Compares what C programs print. Each is a .c file, or a folder of them." \
@@ -15,6 +16,7 @@
 compiler=${CC:-cc}
 scripts='win lose marks repeat marked flood edges lose_first actions'
 most_seconds=5
+source_names='[.](c|C|cpp)$' header_names='[.][hH]$'
 
 # New compilers refuse much first-year C that older ones accept, or only warn of. These flags ask for
 # the old rules. The flags about warnings would undo a teacher's -Werror, so then they are left out.
@@ -26,9 +28,9 @@ for flag in ${CFLAGS:-}; do
 done
 old_rules="$old_rules${old_warnings:+ $old_warnings}"
 
-need go "$compiler" awk sed grep find sort basename cat cp cmp head wc mktemp sleep
+need go "$compiler" awk sed grep find sort basename cat cp cmp cut head wc mktemp sleep
 make_folders
-(cd "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
+(cd -P "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
 
 read -r rows cols mines <<END
 ${SIZE:-9 9 10}
@@ -49,46 +51,112 @@ for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
 done
 
-# ---- Building and running a C program. ----
+# ---- Finding the source. Each folder of the hand-in is $path$below. ----
 
-# Lists the folders with source in or below an argument, as folders_with does. A clone of this
-# project has C of ours in its testdata. If there are none, one empty line stands for the argument itself.
-list_sources() {
-	folders_with "$1" '[.](c|C|cpp)$' | LC_ALL=C grep -Ev '/testdata(/teacher)?$' || echo
+# Lists the folders with source, as folders_with does. A clone of this project has C of ours in its testdata.
+source_folders() {
+	folders_with "$source_names" | LC_ALL=C grep -Ev '/testdata(/teacher)?$'
 }
 
-compile() {
-	# shellcheck disable=SC2086 # CFLAGS may hold several flags
-	"$compiler" -include "$teacher/pin-time.h" -o "$work/$whose/program.exe" -x c "$@" "$teacher/exit-zero.c" \
-		${CFLAGS:-} -lm >>"$work/$whose/errors" 2>&1
+# Lists those that count. An editor keeps drafts in a hidden folder, so that counts only
+# if there is no other. With no folder at all, one empty line stands for $path itself.
+counted_folders() {
+	source_folders | LC_ALL=C grep -v '/[.]' || source_folders || echo
 }
 
-# Builds a file or a folder. If it fails, $problem says why, and
-# $work/$whose/errors has any messages from the compiler.
-build() {
-	rm -rf "${work:?}/$whose"
-	mkdir "$work/$whose" || cannot_save
-	true >"$work/$whose/errors"
-	problem="no such file"
-	if [ -d "$1" ]; then
-		problem="has no .c file" folder=$1
-		set -- "$folder"/*.c
-		[ -e "$1" ] || set -- "$folder"/*.C "$folder"/*.cpp
+# Lists the folders that have a header in or below them, in the order to look in. Two headers may
+# have one name, so each folder is sorted by four numbers: hidden ones go last, then those that
+# share less of their path with $below, then those not called "include", and then the deeper ones.
+header_folders() (
+	export LC_ALL=C here="$below/"
+	files_named "$header_names" | awk -F / '{
+		folder = ""
+		shared = 0
+		for (depth = 1; depth < NF; depth++) {
+			if (index(ENVIRON["here"], folder "/") == 1) shared++
+			print (index(folder, "/.") != 0), 0 - shared, ($depth != "include"), depth, folder
+			folder = folder "/" $(depth + 1)
+		}
+	}' | sort -u -k 1,1n -k 2,2n -k 3,3n -k 4,4n -k 5 | cut -d ' ' -f 5- | head -n 100 # a command's length has a limit
+)
+
+# Calls a function with the source files of $path$below, which may be one file itself.
+with_sources() {
+	function_to_call=$1
+	set -- "$path$below"
+	if [ -d "$path$below" ]; then
+		set -- "$path$below"/*.c
+		[ -e "$1" ] || set -- "$path$below"/*.C "$path$below"/*.cpp
 	fi
 	for file; do # a pattern that matched nothing is still in the list
 		shift
 		[ ! -f "$file" ] || set -- "$@" "$file"
 	done
-	[ $# -gt 0 ] || return 1
-	problem="does not compile"
-	compile "$@" && return
-	printf '\nA second try, with %s:\n' "$old_rules" >>"$work/$whose/errors"
-	# shellcheck disable=SC2086
-	compile $old_rules "$@"
+	"$function_to_call" "$@"
+}
+
+# Lists these source files, and the headers of the hand-in.
+list_with_headers() {
+	printf '%s\n' "$@"
+	files_named "$header_names" | while IFS= read -r header; do
+		printf '%s\n' "$path$header"
+	done
+}
+
+# ---- Building and running a C program. ----
+
+# compile HEADING HEADER_FLAG ARGUMENT... gives the compiler each folder of headers, after that flag. It adds
+# the heading and the messages to $place/all_messages, and their start to $place/errors. There, the name that
+# a compiler makes up for an object file is left out, as it changes from run to run.
+compile() {
+	heading=$1 header_flag=$2
+	shift 2
+	while IFS= read -r folder; do
+		set -- "$@" "$header_flag" "$path$folder"
+	done <"$place/header_folders"
+	# shellcheck disable=SC2086 # CFLAGS may hold several flags
+	build_and_save "$compiler" -include "$teacher/pin-time.h" -o "$place/program.exe" -x c "$@" "$teacher/exit-zero.c" \
+		${CFLAGS:-} -lm
+	compiled=$?
+	printf '%b' "$heading" | cat - "$place/messages" >>"$place/all_messages" || cannot_save
+	{
+		printf '%b' "$heading"
+		explain_build | LC_ALL=C sed 's#[^ ]*/[^ ]*[.]o:#(object file):#g'
+	} >>"$place/errors" || cannot_save
+	return "$compiled"
+}
+
+# -iquote finds "game.h", but <game.h> needs -I. That is tried last, as it lets a student's own time.h hide the real one.
+# A build that reached a limit would only reach it again.
+# shellcheck disable=SC2086 # $old_rules holds several flags
+some_try_compiles() {
+	compile '' -iquote "$@" && return
+	[ -z "$limit_reached" ] || return 1
+	compile "\nA second try, with $old_rules:\n" -iquote $old_rules "$@" && return
+	[ -z "$limit_reached" ] && [ -s "$place/header_folders" ] || return 1
+	compile "\nA third try, with -I for each folder of headers:\n" -I $old_rules "$@"
+}
+
+# Builds these files in $place. If that fails, $problem says why, and $place/errors has the compiler's first messages.
+build() {
+	make_empty "$place"
+	true >"$place/errors"
+	header_folders >"$place/header_folders" || cannot_save
+	if [ $# -gt 0 ]; then
+		some_try_compiles "$@" && return
+		problem="does not compile"
+	elif [ -d "$path" ]; then
+		problem="has no .c file"
+	else
+		problem="no such file"
+	fi
+	unreadable=$(list_unreadable "$source_names|$header_names" | head -n 1)
+	[ -z "$unreadable" ] || problem="cannot read $unreadable"
+	return 1
 }
 
 # play SEED MOVES OUTPUT saves what the program prints as OUTPUT.stdout and
-# OUTPUT.stderr. If the program does not stop by itself, $problem says so.
+# OUTPUT.stderr, and sets $status. If the program does not stop by itself, $problem says so.
 play() {
 	export SEED="$1"
 	run_and_save "$3" "$most_seconds" "$2"
@@ -99,7 +167,7 @@ play() {
 }
 
 # Thanks to exit-zero.c, the exit status is 0 after any return or exit(). After a signal,
-# it is 128 more than the signal's number. Git Bash gives 127 for a crash.
+# it is 128 more than the signal's number. Git Bash gives 127 for a crash. $problem says which it was.
 did_not_crash() {
 	if [ "$status" -eq 127 ]; then
 		problem=crashes
@@ -131,9 +199,9 @@ same_output() {
 opens() { sed 's/^/1 /' "$@"; }
 flags() { sed 's/^/2 /' "$@"; }
 
-# write_scripts SEED LIBC writes them in the folder $work/SEED.
+# write_scripts SEED LIBC writes them in the folder $work/seed-SEED.
 write_scripts() (
-	rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1" || exit
+	make_empty "$work/seed-$1" && cd -P "$work/seed-$1" || exit
 	minesweeper -seed "$1" -libc "$2" -answer | sed -n 's/^1 //p' >key # the cells that win
 	minesweeper -seed "$1" -libc "$2" -dump | grep -v '^#' >dump
 	awk '{ for (y = 1; y <= length($0); y++) print NR, y, substr($0, y, 1) }' dump >board
@@ -165,19 +233,22 @@ write_scripts() (
 
 # ---- The reference. ----
 
-build_reference() {
-	build "$reference" && return
-	cat "$work/$whose/errors" >&2
-	stop "no verdicts from here on, because the reference, $reference, fails: $problem"
-}
+# Builds the reference in a folder. The ( ) keep a student's variables as they are.
+build_reference() (
+	place=$1 path=$reference_path below=$reference_below
+	with_sources build && return
+	cat "$place/errors" >&2
+	stop "no verdicts from here on, because the reference, $path$below, fails: $problem"
+)
 
 # play_reference SEED SCRIPT saves the output that is wanted. Once that is saved, it must come again.
-play_reference() {
-	want=$work/$1/$2.want saved_as=$work/$1/$2.want
-	[ ! -f "$want.stdout" ] || saved_as=$work/again
-	play "$1" "$work/$1/$2" "$saved_as" && did_not_crash && same_output "$want" "$saved_as" && return
+play_reference() (
+	place=$work/known moves=$work/seed-$1/$2
+	saved_as=$moves.want
+	[ ! -f "$moves.want.stdout" ] || saved_as=$scratch/again
+	play "$1" "$moves" "$saved_as" && did_not_crash && same_output "$moves.want" "$saved_as" && return
 	stop "no verdicts from here on, because the reference fails: seed $1, $2: $problem"
-}
+)
 
 # The reference's words are not known. So the answer counts as winning if the
 # game ends at its very last move: more moves after it change nothing, and a mine
@@ -185,35 +256,39 @@ play_reference() {
 is_won_with() {
 	for seed in 1 2 3 $seeds; do
 		write_scripts "$seed" "$1" || stop "the moves for seed $seed could not be made"
-		play_reference "$seed" win
-		play "$seed" "$work/$seed/answer" "$work/got" # with the wrong libc it may not stop, and then it differs
-		same_output "$work/$seed/win.want" "$work/got" || return 1
-		play "$seed" "$work/$seed/lose_last" "$work/got"
-		! same_output "$work/$seed/win.want" "$work/got" || return 1
+		play_reference "$seed" win || exit 1
+		play "$seed" "$work/seed-$seed/answer" "$scratch/got" # with the wrong libc it may not stop, and then it differs
+		same_output "$work/seed-$seed/win.want" "$scratch/got" || return 1
+		play "$seed" "$work/seed-$seed/lose_last" "$scratch/got"
+		! same_output "$work/seed-$seed/win.want" "$scratch/got" || return 1
 	done
 }
 
 set_path "$1"
-reference=$path$(list_sources "$path" | head -n 1)
-build_reference
+shift
+below=$(counted_folders | head -n 1)
+reference_path=$path reference_below=$below
+choices=$(($(source_folders | wc -l)))
+[ "$choices" -le 1 ] || note "of $choices folders with source, the reference is $path$below"
+build_reference "$work/known" || exit 1
+with_sources list_with_headers >"$work/reference_files" || cannot_save
 is_won_with glibc || is_won_with msvc || is_won_with macos || stop "the reference is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
 draw the row and then the column, and read \"1 x y\" lines with no menu."
 for seed in $seeds; do
 	for script in $scripts; do
-		play_reference "$seed" "$script"
+		play_reference "$seed" "$script" || exit 1
 	done
 done
-shift
 
 # ---- The students. ----
 
-# Plays every script, up to the first that goes wrong.
+# Plays every script, up to the first that goes wrong. Then $seed, $script and $moves say which, and $problem why.
 plays_as_reference() {
 	for seed in $seeds; do
 		for script in $scripts; do
-			moves=$work/$seed/$script
-			play "$seed" "$moves" "$work/got" && did_not_crash && same_output "$moves.want" "$work/got" && continue
+			moves=$work/seed-$seed/$script
+			play "$seed" "$moves" "$scratch/got" && did_not_crash && same_output "$moves.want" "$scratch/got" && continue
 			problem="seed $seed, $script: $problem"
 			return 1
 		done
@@ -229,72 +304,124 @@ show_lines() {
 
 explain_game() {
 	echo "The board, with * for a mine:"
-	cat "$work/$seed/dump"
-	if ! same_output "$moves.want" "$work/got"; then
+	cat "$work/seed-$seed/dump"
+	if ! same_output "$moves.want" "$scratch/got"; then
 		printf '\nFrom line %s of %s, the reference printed:\n' "$line" "$stream"
 		show_lines "$moves.want"
 		echo "This program printed:"
-		show_lines "$work/got"
+		show_lines "$scratch/got"
+	fi
+	if [ -s "$scratch/got.stderr" ]; then
+		printf '\nOn stderr, this program printed:\n'
+		show_start "$scratch/got.stderr"
 	fi
 	printf '\n%s\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
 }
 
-# keep FILE NAME saves a file for the teacher, under the number of the student's line.
-keep() {
-	cp "$1" "$kept/$number.$2" || cannot_save
+# set_aside FILE NAME saves a file that the teacher gets if no other program passes.
+set_aside() {
+	cp "$1" "$scratch/aside/$number.$2" || cannot_save
 }
 
-# Keeps what lies behind $verdict. $moves is empty if no game was played.
-keep_reasons() {
+# Saves what lies behind a failure. $moves is empty if no game was played.
+save_reasons() {
 	{
-		printf '%s\n\n' "$verdict"
 		[ -z "$below" ] || printf 'This is about the source in %s.\n\n' "$path$below"
-		if [ -n "$moves" ]; then explain_game; else cat "$work/student/errors"; fi
-	} >"$text_file" || cannot_save
-	[ ! -s "$work/student/errors" ] || keep "$work/student/errors" compiler.txt
+		if [ -n "$moves" ]; then explain_game; else cat "$place/errors"; fi
+	} >"$scratch/reasons" || cannot_save
+	make_empty "$scratch/aside"
+	[ ! -s "$place/all_messages" ] || set_aside "$place/all_messages" compiler.txt
 	[ -n "$moves" ] || return 0
-	keep "$moves" moves
+	set_aside "$moves" moves
 	for stream in stdout stderr; do
-		keep "$moves.want.$stream" "want.$stream"
-		keep "$work/got.$stream" "got.$stream"
+		set_aside "$moves.want.$stream" "want.$stream"
+		set_aside "$scratch/got.$stream" "got.$stream"
 	done
 }
 
-# Judges one file or folder. Whatever it fails at, the reference is given to do again,
-# because the fault may be in this machine. The ( ) keep the student's $problem as it is.
-passes() {
-	moves=''
-	if ! build "$1"; then
-		(whose=trial && build_reference && rm -rf "$work/trial") || exit 1
+# Sees whether each of the reference's files has a twin among these source files and the headers.
+is_the_reference() {
+	list_with_headers "$@" >"$scratch/files" || cannot_save
+	while IFS= read -r original; do
+		twin=''
+		while IFS= read -r candidate; do
+			[ -f "$candidate" ] && cmp -s "$original" "$candidate" && twin=$candidate
+		done <"$scratch/files"
+		[ -n "$twin" ] || return 1
+	done <"$work/reference_files"
+}
+
+# program_passes NAME FILE... judges one program, and sets $program to its name. Whatever it fails at, the
+# reference is given to do again, because the fault may be in this machine. The first failure sets $verdict.
+program_passes() {
+	program=$1 moves=''
+	shift
+	if ! build "$@"; then
+		build_reference "$scratch/trial" || exit 1 # to build it over itself would free room on a full disk
+		remove "$scratch/trial"
 	elif ! plays_as_reference; then
-		(whose=known && play_reference "$seed" "$script") || exit 1
+		play_reference "$seed" "$script" || exit 1
 	else
+		! is_the_reference "$@" || note "$student has the reference's source, byte for byte"
 		return 0
+	fi
+	if [ -z "$verdict" ]; then
+		verdict="FAIL $student: $problem"
+		save_reasons
+	else
+		printf '%s\n' "$program: $problem" >>"$scratch/others" || cannot_save
 	fi
 	return 1
 }
 
-# Sets $verdict. One folder that passes is enough. If none does, the FAIL is about the first.
-judge() {
-	list_sources "$path" >"$work/sources" || cannot_save
-	verdict='' sources=$(($(wc -l <"$work/sources")))
-	while IFS= read -r below <&5; do
-		if passes "$path$below"; then
-			verdict="pass $student"
-			[ "$sources" = 1 ] || note "of $sources folders with source, this one passes: $path$below"
-			rm -f "$kept/$number"[.-]*
-			return
-		elif [ -z "$verdict" ]; then
-			verdict="FAIL $student: $problem"
-			keep_reasons
-		fi
-	done 5<"$work/sources"
+# Judges a folder's files together. If they do not build, as with a backup beside the work, each is tried alone.
+folder_passes() {
+	program_passes "$path$below" "$@" && return
+	[ -z "$moves" ] && [ $# -gt 1 ] || return 1
+	for one_file; do
+		program_passes "$one_file" "$one_file" && return
+	done
+	return 1
 }
 
-whose=student
+# One program that passes is enough. If none does, $verdict is about the first.
+some_program_passes() {
+	counted_folders >"$scratch/folders" || cannot_save
+	while IFS= read -r below <&5; do
+		with_sources folder_passes && return
+	done 5<"$scratch/folders"
+	return 1
+}
+
+keep_reasons() {
+	{
+		printf '%s\n\n' "$verdict"
+		say_where_to_look "$source_names|$header_names"
+		if [ -f "$scratch/others" ]; then
+			printf '%s\n\n' "These were tried too, each as a whole program:" "$(cat "$scratch/others")"
+		fi
+		cat "$scratch/reasons"
+	} >"$scratch/letter" || cannot_save
+	keep_letter <"$scratch/letter"
+	cp -R "$scratch/aside/." "$kept" || cannot_save
+}
+
+# Writes the line for stdout in $scratch/line.
+judge_student() {
+	verdict=''
+	if some_program_passes; then
+		if [ -n "$verdict" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; then
+			note "$student has more than one program, and this one passes: $program"
+		fi
+		verdict="pass $student"
+	else
+		keep_reasons
+	fi
+	printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
+}
+
 for student; do
-	next_student "$student"
-	judge
-	printf '%s\n' "$verdict"
+	judge_apart judge_student
+	cat "$scratch/line" || exit 1
 done
 note "SEEDS='${seeds% }' repeats this run"

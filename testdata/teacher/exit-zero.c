@@ -1,4 +1,4 @@
-/* compare.sh builds this into each program, so that a crash can be seen and explained. */
+/* compare.sh builds this into each program, so that a crash can be seen and explained, and a run can be stopped. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,6 +15,17 @@ __attribute__((constructor)) static void write_each_line(void)
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 #endif
 }
+
+#ifndef _WIN32
+/*
+ * Puts the program in a process group of its own, so that whatever it starts, as with
+ * system("sleep 600"), is killed with it. Otherwise the class would have to wait for that.
+ */
+__attribute__((constructor)) static void lead_own_group(void)
+{
+    setpgid(0, 0);
+}
+#endif
 
 /*
  * Runs after main returns or exit() is called, and makes the exit status 0.

@@ -2,15 +2,19 @@
 # Makes the students' copy of the project, with the six functions left blank.
 
 # shellcheck source=testdata/teacher/common.sh
-. "$(dirname "$0")/common.sh"
+. "$(dirname -- "$0")/common.sh"
 
 [ $# -eq 1 ] || usage "usage: handout.sh DIR" "Makes the handout in DIR, which must be a new folder."
+[ -n "$1" ] || stop "the folder's name is empty: name a new folder"
 [ ! -e "$1" ] || stop "$1 is there already: name a new folder"
 need awk cp mkdir
 
 set -e
-mkdir -p -- "$1/testdata"
-cd -- "$1"
+set_path "$1"
+mkdir -p "$(dirname "$path")"
+mkdir "$path" # with no -p, this fails unless the folder is new
+cd -P "$path"
+mkdir testdata
 cp "$project/go.mod" "$project/main.go" "$project/input.go" "$project/board_test.go" .
 cp "$project"/testdata/*.txt testdata
 cp "$teacher/handout.md" README.md

@@ -4,14 +4,16 @@
 # A student's code is built with our tests, and with our own six functions beside
 # theirs. Each step then runs their function, those of theirs that have passed so
 # far, and ours for the rest. So a function is never blamed for another's fault.
+# shellcheck disable=SC2030,SC2031 # what a subshell sets is meant to be lost
 
 # shellcheck source=testdata/teacher/common.sh
-. "$(dirname "$0")/common.sh"
+. "$(dirname -- "$0")/common.sh"
 
 [ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the handout in each DIR, out of 6."
-need go awk sed grep find sort basename cat cp head wc mktemp sleep
+need go awk sed grep find sort basename cat cp cmp cut head wc mktemp sleep
 export LC_ALL=C # or Apple's sed would stop at a byte that is not UTF-8
 most_seconds=15
+source_names='[.][Gg][Oo]([.]txt)?$'
 make_folders
 
 # ---- Finding the work. ----
@@ -23,7 +25,7 @@ landmarks="$board_landmark $render_landmark parseLine parseFlags"
 
 # files_for FOLDER NAME LANDMARK prints NAME if the folder has it, or else each file with the landmark.
 files_for() (
-	cd "$1" || exit
+	cd -P "$1" 2>/dev/null || exit
 	if [ -f "$2" ] && [ -r "$2" ]; then
 		echo "$2"
 	else
@@ -31,38 +33,40 @@ files_for() (
 	fi
 )
 
-# A copy of the work is a board.go and a render.go in one folder, under any names. This lists
-# them in $work/copies, as BOARD/RENDER/FOLDER, and sets $missing in case there are none.
+# A copy of the work is a board.go and a render.go in one folder, under any names. This lists them in
+# $scratch/copies, as BOARD/RENDER/FOLDER. It sets $copies to their number, and $missing in case that is 0.
 find_copies() {
 	missing=board.go
-	folders_with "$path" '[.][Gg][Oo]([.]txt)?$' >"$work/folders"
-	true >"$work/copies"
-	true >"$work/spares" # these count only if there is no other copy
+	folders_with "$source_names" >"$scratch/folders"
+	true >"$scratch/copies"
+	true >"$scratch/spares" # these count only if there is no other copy
 	while IFS= read -r below; do
-		folder=$path$below list=$work/copies
-		files_for "$folder" board.go "$board_landmark" >"$work/boards"
-		[ -s "$work/boards" ] || continue
+		folder=$path$below list=$scratch/copies
+		files_for "$folder" board.go "$board_landmark" >"$scratch/boards"
+		[ -s "$scratch/boards" ] || continue
 		missing=render.go
-		case $below in */.*) list=$work/spares ;; esac # an editor keeps its many drafts in a hidden folder
+		case $below in */.*) list=$scratch/spares ;; esac # an editor keeps its many drafts in a hidden folder
 		if [ -d "$folder/testdata/teacher" ] && [ ! -f "$folder/testdata/HANDOUT" ]; then
 			note "$folder is a clone of this project, and counts only if $student has no other copy"
-			list=$work/spares
+			list=$scratch/spares
 		fi
 		while IFS= read -r one_half; do
 			files_for "$folder" render.go "$render_landmark" | while IFS= read -r other_half; do
 				printf '%s\n' "$one_half/$other_half$below"
 			done
-		done <"$work/boards" >>"$list"
-	done <"$work/folders"
-	[ -s "$work/copies" ] || cp "$work/spares" "$work/copies"
-	copies=$(($(wc -l <"$work/copies")))
+		done <"$scratch/boards" >>"$list"
+	done <"$scratch/folders"
+	[ -s "$scratch/copies" ] || cp "$scratch/spares" "$scratch/copies"
+	copies=$(($(wc -l <"$scratch/copies")))
 }
 
 # ---- Building. ----
 
-# A student may use all of the Go that is here, whatever their go.mod says.
-go env GOVERSION | sed -E 's/[^0-9]*([0-9]+[.][0-9]+).*/go \1/' >"$work/go.mod"
-grep '^module ' "$project/go.mod" >>"$work/go.mod" || cannot_save
+# A student may use all of the Go that is here, whatever their go.mod says. Go is asked for
+# its version beside our own go.mod, because another one could change the answer.
+grep '^module ' "$project/go.mod" >"$work/go.mod" || cannot_save
+version=$(cd -P "$work" && go env GOVERSION) || stop "go could not say which version it is"
+echo "$version" | sed -E 's/[^0-9]*([0-9]+[.][0-9]+).*/go \1/' >>"$work/go.mod" || cannot_save
 
 # In this file, setMine is a variable. It holds setMine_teacher, or else
 # setMine_student if the environment's $FROM_STUDENT names it. So do the other five.
@@ -93,60 +97,74 @@ put_capacity_back() {
 # $suffix after the name in "func setMine(" and the other five. Every line keeps its number.
 add_file() {
 	for landmark in $landmarks; do
-		grep -q "^func $landmark(" "$1" && grep -q "^func $landmark(" "$source"/*.go && return
+		grep -q "^func $landmark(" "$1" && grep -q "^func $landmark(" "$place"/*.go && return
 	done
-	[ "$(put_capacity_back <"$1")" = "$(cat "$1")" ] || : >"$source/resized"
-	put_capacity_back <"$1" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$source/$2"
+	# Both sides go through sed, because Git Bash's drops carriage returns.
+	[ "$(put_capacity_back <"$1")" = "$(sed -n p <"$1")" ] || true >"$place/resized"
+	put_capacity_back <"$1" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$place/$2"
 }
 
-# build SUFFIX FILE... builds the tests from $board, $render and these other files, and
-# ours for the rest. With no SUFFIX, our six functions are left out.
-build() (
-	suffix=$1 source=$work/$whose
+compile() (
+	cd -P "$place" && go test -c -vet=off -buildvcs=false -o program.exe
+)
+
+# build SUFFIX FILE... builds the tests in $place, from $board, $render and these other files,
+# and ours for the rest. With no SUFFIX, our six functions are left out.
+build() {
+	suffix=$1
 	shift
-	rm -rf "$source" && mkdir "$source" && cp "$work/go.mod" "$project/board_test.go" "$source" || exit
-	[ -z "$suffix" ] || cp "$work/switch_test.go" "$source"
+	make_empty "$place"
+	cp "$work/go.mod" "$project/board_test.go" "$place" || cannot_save
+	[ -z "$suffix" ] || cp "$work/switch_test.go" "$place" || cannot_save
 	add_file "$board" board.go
 	add_file "$render" render.go
 	for file in "$@" "$project/main.go" "$project/input.go"; do
 		name=${file##*/}
 		name=${name%.[Gg][Oo]*}.go
 		case $name in *_test.go) continue ;; esac
-		if [ -f "$file" ] && ! grep -q '[*]testing[.]T' "$file"; then # a test file may have lost its name
+		if [ -f "$file" ] && [ -r "$file" ] && ! grep -q '[*]testing[.]T' "$file"; then # a test file may have lost its name
 			add_file "$file" "$name"
 		fi
 	done
-	cd "$source" && go test -c -vet=off -buildvcs=false -o program.exe
-)
+	build_and_save compile
+}
 
 # ---- Running the tests. ----
 
-# Runs the tests with these flags, and sees whether they print PASS.
+# Runs the tests with these flags, sets $status, and sees whether they print PASS.
 run_tests() {
-	run_and_save "$work/got" "$most_seconds" /dev/null "$@"
-	[ "$status" = 0 ] && grep -q 'PASS$' "$work/got.stdout"
+	run_and_save "$scratch/got" "$most_seconds" /dev/null "$@"
+	[ "$status" = 0 ] && grep -q 'PASS$' "$scratch/got.stdout"
 }
 
-# Prints what the tests did, less Go's own lines and the names that we gave.
+# Prints what the tests did, less Go's own lines, the names that we gave, and addresses that change from run to run.
 explain_tests() {
-	cat "$work/got.stdout" "$work/got.stderr" | head -n 30 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
-		-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#'
+	cat "$scratch/got.stdout" "$scratch/got.stderr" | head -n 30 | cut -b 1-1000 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
+		-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#' \
+		-e 's/0x[0-9a-f]{8,}/0x.../g'
 	[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
 	[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
 	echo
 }
 
-# These two give our own answers what a student has just failed at. If they fail
-# too, the fault is in this machine, and no more marks can be trusted.
+# These give our own answers what a student has just failed at. If they fail too, the fault is in
+# this machine, and no more marks can be trusted. The ( ) keep the student's variables as they are.
 known_answer_builds() (
-	whose=$1 board=$project/board.go render=$project/render.go
-	echo // >>"$work/switch_test.go" # without a change, Go would reuse its last build
-	build _student >&2 || stop "no marks given from here on, because the project's own answers do not compile"
-	rm -rf "$work/trial"
+	place=$1 board=$project/board.go render=$project/render.go
+	build _student && return
+	explain_build >&2
+	stop "no marks given from here on, because the project's own answers do not compile"
 )
 
+# It builds in a new folder each time. In an old one it would free room on a full disk, and Go would reuse its last build.
+known_answer_still_builds() {
+	trial=$(mktemp -d "$scratch/trial.XXXXXX") || cannot_save
+	known_answer_builds "$trial" || exit 1
+	remove "$trial"
+}
+
 known_answer_passes() (
-	whose=known
+	place=$work/known
 	run_tests "$@" && return
 	explain_tests >&2
 	stop "no marks given from here on, because the project's own answers fail the tests"
@@ -155,7 +173,7 @@ known_answer_passes() (
 # Calls run_tests for a student, and adds any failure to the reasons.
 student_passes() {
 	run_tests "$@" && return
-	explain_tests >>"$work/reasons" || cannot_save
+	explain_tests >>"$scratch/reasons" || cannot_save
 	known_answer_passes "$@" || exit 1
 	return 1
 }
@@ -164,17 +182,40 @@ student_passes() {
 
 # Calls build, and sees that the tests can start. If not, $problem and the reasons say why.
 starts() {
-	problem="does not compile"
-	build "$@" >"$work/reasons" 2>&1 || return
-	true >"$work/reasons"
+	true >"$scratch/reasons"
+	if ! build "$@"; then
+		problem="does not compile"
+		explain_build >"$scratch/reasons" || cannot_save
+		return 1
+	fi
+	export FROM_STUDENT=''
 	student_passes -test.run '^$' && return
 	problem="crashes or never stops, before any test starts"
 	[ "$status" != 0 ] || problem="ends the program, before any test starts"
 	return 1
 }
 
+# Calls starts with more and more of the files in $folder, so that a stray file does no harm and a
+# helper is found. The last build is of the code as it was written, so its messages are the student's own.
+# A build that reached a limit would only reach it again.
+some_build_starts() {
+	starts _student && return
+	[ -z "$limit_reached" ] || return 1
+	set -- "$folder/main.go" "$folder/input.go" "$folder"/*.go # these two come before any other version
+	starts _student "$@" && return
+	[ -z "$limit_reached" ] || return 1
+	if [ "$problem" = "does not compile" ]; then # on a disk that ignores case, "board.go" may really be BOARD.GO
+		starts _student "$@" "$folder"/*.[Gg][Oo] "$folder"/*.[Gg][Oo].txt && return
+	fi
+	if [ "${board_name##*.}" != go ]; then # the other files may have been saved as board.go was
+		set -- "$@" "$folder"/*.[Gg][Oo] "$folder"/*.[Gg][Oo].txt
+	fi
+	starts '' "$@"
+}
+
+# Sets $total, $scores (such as ",1,1,0,1,1,1") and $problem, which lists the functions that failed.
 run_steps() {
-	passed='' failed='' scores=''
+	total=0 scores='' passed='' failed=''
 	for function in $functions; do
 		export FROM_STUDENT="$passed $function"
 		if student_passes -test.run '^TestSteps$' -step "$function"; then
@@ -186,75 +227,86 @@ run_steps() {
 	problem=${failed# }
 }
 
-# Marks $board and $render, which are in $folder. It sets $total, $scores and $problem, and writes the
-# reasons. The first build leaves out stray files, and the second finds helpers in other files. The
-# last is of the code as it was written, so that its messages are those that the student sees.
+# Marks $board and $render, which are in $folder. It sets $total, $scores and $problem, and writes the reasons.
 mark_copy() {
-	total=0 scores=,0,0,0,0,0,0
-	set -- "$folder/main.go" "$folder/input.go" "$folder"/*.go # these two come before any other version
-	if [ "${board_name##*.}" != go ]; then # the other files may have been saved as board.go was
-		set -- "$@" "$folder"/*.[Gg][Oo] "$folder"/*.[Gg][Oo].txt
-	fi
-	if starts _student || starts _student "$@" || starts '' "$@"; then
+	if some_build_starts; then
 		run_steps
 	else
-		known_answer_builds trial || exit 1
+		total=0 scores=,0,0,0,0,0,0
+		known_answer_still_builds
 	fi
-	if [ -f "$work/student/resized" ]; then
-		echo "You changed ROWS or COLS. The work was marked with that number put back to 30." >>"$work/reasons"
+	if [ -f "$place/resized" ]; then
+		echo "You changed ROWS or COLS. The work was marked with that number put back to 30." >>"$scratch/reasons"
 	fi
 }
 
-# Sets $line for stdout and $columns for marks.csv, and writes $work/letter for the student.
+# Sets $line for stdout and $columns for marks.csv, and writes $scratch/letter for the student.
 # Of two copies with the same mark, the one with more written in it is the one to explain.
 mark_best_copy() {
-	best_rank=-10
+	best_rank=''
 	while IFS=/ read -r board_name render_name below <&5; do
 		folder=$path${below:+/$below}
 		board=$folder/$board_name render=$folder/$render_name
 		mark_copy
-		rank=$((10 * total - $(grep -c 'is not written yet' "$work/reasons")))
-		[ "$rank" -gt "$best_rank" ] || continue
-		best_rank=$rank line="$total/6 $student${problem:+: $problem}" columns=$total$scores
+		unwritten=$(grep -c '^Step .* is not written yet[.]$' "$scratch/reasons")
+		rank=$((10 * total - unwritten))
+		[ -z "$best_rank" ] || [ "$rank" -gt "$best_rank" ] || continue
+		best_rank=$rank best_board=$board best_render=$render
+		line="$total/6 $student${problem:+: $problem}" columns=$total$scores
 		choice="Of $copies copies of the work, the best counts: $board with $render_name"
 		{
 			printf '%s\n\n' "$line"
 			[ "$copies" = 1 ] || printf '%s\n\n' "$choice"
-			cat "$work/reasons"
-		} >"$work/letter" || cannot_save
+			cat "$scratch/reasons"
+		} >"$scratch/letter" || cannot_save
 		[ "$total" != 6 ] || break
-	done 5<"$work/copies"
+	done 5<"$scratch/copies"
 	[ "$copies" = 1 ] || note "$choice"
+	if cmp -s "$best_board" "$project/board.go" && cmp -s "$best_render" "$project/render.go"; then
+		note "$student has the project's own board.go and render.go, byte for byte"
+	fi
 }
 
-# Does the same for work that was not found. The line says 0/6 only because scripts expect that form.
+# Sets $line and $columns, and writes the letter, for work that was not found.
+# The line says 0/6 only because scripts expect that form.
 give_no_mark() {
-	known_answer_builds trial || exit 1
+	known_answer_still_builds # on a full disk, the list of copies would be empty too
 	line="0/6 $student: cannot read $missing" columns=,,,,,,
-	note "$student was not marked, because no folder in it has both board.go and render.go"
+	cause="no folder in it has both board.go and render.go"
+	unreadable=$(list_unreadable "$source_names" | head -n 1)
+	[ -z "$unreadable" ] || cause="$unreadable could not be read"
+	note "$student was not marked, because $cause"
 	{
-		printf '%s\n\n' "$student was not marked, because no folder in it has both board.go and render.go."
+		printf '%s\n\n' "$student was not marked, because $cause."
 		echo "Zip files are not opened. Apart from .git and testdata, these files were seen (40 at most are listed):"
 		find -H "$path" \( -name .git -o -name testdata \) -prune -o ! -type d -print 2>/dev/null |
 			sort | head -n 40 | grep . || echo none
-	} >"$work/letter" || cannot_save
+	} >"$scratch/letter" || cannot_save
 }
 
-known_answer_builds known && known_answer_passes -test.run '^TestSteps$' || exit 1
-
-# marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
-printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
-whose=student
-for student; do
-	next_student "$student"
+# Writes the line for stdout in $scratch/line, and the row for marks.csv in $scratch/row.
+mark_student() {
 	find_copies
 	if [ "$copies" = 0 ]; then
 		give_no_mark
 	else
 		mark_best_copy
 	fi
-	case $line in 6/6*) ;; *) cp "$work/letter" "$text_file" || cannot_save ;; esac
+	if [ "${columns%%,*}" != 6 ]; then
+		say_where_to_look "$source_names" >>"$scratch/letter"
+		keep_letter <"$scratch/letter"
+	fi
 	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
-	printf '"%s",%s\n' "$cell" "$columns" >>"$kept/marks.csv" || cannot_save
-	printf '%s\n' "$line"
+	printf '"%s",%s\n' "$cell" "$columns" >"$scratch/row" || cannot_save
+	printf '%s\n' "$line" >"$scratch/line" || cannot_save
+}
+
+known_answer_builds "$work/known" && known_answer_passes -test.run '^TestSteps$' || exit 1
+
+# marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
+printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
+for student; do
+	judge_apart mark_student
+	cat "$scratch/row" >>"$kept/marks.csv" || cannot_save
+	cat "$scratch/line" || exit 1
 done
