@@ -1152,10 +1152,47 @@ func TestDevNullIsNoTerminal(t *testing.T) {
 	}
 }
 
+// No test waits for ever on a student's code. Each deadline is many times what right code needs.
+const (
+	deadlineForStarting   = 10 * time.Second
+	deadlineForOneProgram = 20 * time.Second
+	deadlineForHandout    = time.Minute
+)
+
+// A global variable gets its value before any init function runs, so this timer covers those.
+var timerForStartingTests = stopTestsAfter(deadlineForStarting, "None had started: look at any init function.")
+
+func stopTestsAfter(deadline time.Duration, advice string) *time.Timer {
+	return time.AfterFunc(deadline, func() {
+		fmt.Printf("The tests were stopped after %v.\n%s\n", deadline, advice)
+		os.Exit(1)
+	})
+}
+
+// runBeforeDeadline runs a command that plays the game, and ends the test if that does not stop.
+func runBeforeDeadline(t testing.TB, cmd *exec.Cmd) error {
+	t.Helper()
+	cmd.WaitDelay = deadlineForOneProgram / 4 // for any program that it started, and that still has its output open
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	deadline := time.AfterFunc(deadlineForOneProgram, func() { cmd.Process.Kill() })
+	err := cmd.Wait()
+	if !deadline.Stop() {
+		t.Fatalf("This was stopped after %v, as it had not ended: %s", deadlineForOneProgram, cmd)
+	}
+	return err
+}
+
 // buildDir holds the program, once a test has needed it.
 var buildDir string
 
 func TestMain(m *testing.M) {
+	timerForStartingTests.Stop()
+	flag.Parse()
+	if inHandout() && flag.Lookup("test.timeout").Value.String() == "10m0s" { // Go's own, if -timeout is not given
+		stopTestsAfter(deadlineForHandout, "go test -v shows which one was running, and -timeout 5m allows longer.")
+	}
 	m.Run()
 	os.RemoveAll(buildDir)
 }
@@ -1282,17 +1319,27 @@ func needTool(t testing.TB, name string) {
 // runInShell runs a script in dir, and returns all that it printed.
 func runInShell(t *testing.T, dir, script string) (string, error) {
 	needTool(t, "sh")
-	cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "go run .", "minesweeper"))
+	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
 	return string(out), err
+}
+
+// runManualSample does the same for a sample, with a deadline, and with the game already built.
+func runManualSample(t *testing.T, dir string, s manualSample) (string, error) {
+	needTool(t, "sh")
+	var out strings.Builder
+	cmd := exec.Command("sh", "-c", strings.ReplaceAll(s.script, "go run .", "minesweeper"))
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &out
+	err := runBeforeDeadline(t, cmd)
+	return out.String(), err
 }
 
 // replaySamples runs samples, and wants the output that they show.
 func replaySamples(t *testing.T, dir, path string, samples []manualSample) {
 	t.Helper()
 	for _, s := range samples {
-		got, err := runInShell(t, dir, s.script)
+		got, err := runManualSample(t, dir, s)
 		if err != nil {
 			t.Errorf("%s:%d: %v", path, s.line, err)
 		}
@@ -1325,7 +1372,7 @@ func TestSamplesInReadme(t *testing.T) {
 	graded := ""
 	for _, s := range samples {
 		if strings.Contains(s.script, "-board") && strings.Contains(s.script, " < ") {
-			got, _ := runInShell(t, dir, s.script)
+			got, _ := runManualSample(t, dir, s)
 			graded += got
 		}
 	}
@@ -1790,6 +1837,7 @@ const (
 	notWrittenYet = "is not written yet."
 
 	reportMarker  = "<step-report>" // starts each line from the child to its parent
+	inputReport   = "input"         // the first byte of stepInput, unless it was read before the step began
 	caseReport    = "case"
 	verdictReport = "verdict" // "" if the function is right
 	pitfallReport = "pitfall"
@@ -1836,6 +1884,9 @@ func endStep(text string, proof func() pitfall) {
 
 func runStepHere(function string) {
 	go watchForEndlessStep()
+	firstByte := make([]byte, 1)
+	os.Stdin.Read(firstByte)
+	reportToParent(inputReport, string(firstByte))
 	defer explainPanic(function)
 	for _, s := range courseworkSteps {
 		if s.function == function {
@@ -1858,7 +1909,7 @@ func watchForEndlessStep() {
 			endStep("never stops taking memory.\nLook for an append in a loop whose condition never turns false.", nil)
 		}
 	}
-	endStep("took too long: its step was stopped after 4 seconds.\nThe step calls it many times, so every call must end, and must be quick.", nil)
+	endStep("took too long: its step was stopped after 4 seconds.\nThe step calls it many times, so every call must end, must be quick, and must wait for nothing.", nil)
 }
 
 // explainPanic names the line of the student's code that panicked.
@@ -1905,40 +1956,60 @@ var knownStepFaults = map[string]stepFault{}
 // faultFoundByStep runs a function's step, once.
 func faultFoundByStep(t *testing.T, function string) stepFault {
 	if _, done := knownStepFaults[function]; !done {
-		output, err := runStepInChild(function)
+		seen, err := runStepInChild(function)
 		if err != nil {
 			t.Fatalf("The tests could not start a step, so nothing is known about your code: %v", err)
 		}
-		knownStepFaults[function] = readStepReport(function, output)
+		knownStepFaults[function] = readStepReport(function, seen)
 	}
 	return knownStepFaults[function]
 }
 
 const mostStepOutput = 32 << 20
 
-func runStepInChild(function string) (string, error) {
+// The child's input is a pipe with two bytes in it, so no read can wait. The child takes the first
+// byte before the first case. If the second goes too, the function has read it, by whatever means.
+const stepInput = "-\n"
+
+// A stepRun is what the parent saw of a child.
+type stepRun struct {
+	output    string
+	tookInput bool // nothing was left in its input
+	late      bool // the parent stopped waiting for it
+}
+
+func runStepInChild(function string) (stepRun, error) {
 	self, selfErr := os.Executable()
+	input, inputWriter, inputErr := os.Pipe()
+	defer input.Close()
+	_, writeErr := inputWriter.WriteString(stepInput)
+	inputWriter.Close()
+
 	child := exec.Command(self, "-test.run=^TestSteps$")
 	child.Env = append(os.Environ(), stepVariable+"="+function)
+	child.Stdin = input
 	out, pipeErr := child.StdoutPipe()
 	child.Stderr = child.Stdout
-	if err := cmp.Or(selfErr, pipeErr, child.Start()); err != nil {
-		return "", err
+	if err := cmp.Or(selfErr, inputErr, writeErr, pipeErr, child.Start()); err != nil {
+		return stepRun{}, err
 	}
+	deadline := time.AfterFunc(deadlineForOneProgram, func() { out.Close() })
 	text, _ := io.ReadAll(io.LimitReader(out, mostStepOutput))
+	late := !deadline.Stop()
 	child.Process.Kill() // it may be printing for ever
 	child.Wait()
 	if !strings.Contains(string(text), reportMarker) { // it never came to the first case
-		return "", fmt.Errorf("%v, after printing %.200q", child.ProcessState, text)
+		return stepRun{}, fmt.Errorf("%v, after printing %.200q", child.ProcessState, text)
 	}
-	return string(text), nil
+	inputLeft, err := io.ReadAll(input)
+	return stepRun{output: string(text), tookInput: len(inputLeft) == 0, late: late}, err
 }
 
 // readStepReport turns a child's output into a message of a few lines.
-func readStepReport(function, output string) stepFault {
+func readStepReport(function string, seen stepRun) stepFault {
 	var lastCase, verdict, printed, firstPrinted string
-	blamed, ended := noPitfall, false
-	for _, piece := range strings.Split(output, reportMarker)[1:] {
+	blamed, ended, inputWasThere := noPitfall, false, false
+	for _, piece := range strings.Split(seen.output, reportMarker)[1:] {
 		line, rest, _ := strings.Cut(piece, "\n")
 		kind, quoted, _ := strings.Cut(line, " ")
 		text, _ := strconv.Unquote(quoted)
@@ -1946,14 +2017,22 @@ func readStepReport(function, output string) stepFault {
 			blamed = pitfallIf(pitfall(text), kind == pitfallReport)
 			break
 		}
-		if ended = kind == verdictReport; ended {
-			verdict = text
-		} else {
+		switch kind {
+		case inputReport:
+			inputWasThere = text == stepInput[:1]
+		case verdictReport:
+			verdict, ended = text, true
+		default:
 			lastCase, printed, firstPrinted = text, rest, cmp.Or(firstPrinted, rest)
 		}
 	}
 	switch {
-	case !ended && len(output) == mostStepOutput:
+	case inputWasThere && seen.tookInput: // without its input, the function may have gone wrong in other ways too
+		verdict = "reads input. Take the read out, even if it only waits for Enter:\nin a game it would use up the player's next move."
+		lastCase, blamed = "", noPitfall
+	case !ended && seen.late:
+		verdict = fmt.Sprintf("took too long: its step was stopped after %v.", deadlineForOneProgram)
+	case !ended && len(seen.output) == mostStepOutput:
 		verdict = "prints without end, or far too much.\nTake out the print, and look for a loop that never stops."
 	case !ended:
 		verdict = "ends the program, where it should return."
@@ -2158,7 +2237,7 @@ func runTeacherScript(t *testing.T, dir, line string) (stdout, stderr string, er
 	}
 	var messages strings.Builder
 	cmd := exec.Command("sh", "-c", regexp.MustCompile(`\w+\.sh`).ReplaceAllString(line, `sh "$$scripts/$0"`))
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, &messages, append(os.Environ(), "scripts="+scripts, "TMPDIR="+dir)
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &messages, append(os.Environ(), "scripts="+scripts, "testDir="+dir, "TMPDIR="+dir)
 	out, err := cmd.Output()
 	return string(out), messages.String(), err
 }
@@ -2198,6 +2277,13 @@ func wantInStderr(t *testing.T, stderr string, patterns ...string) {
 			t.Errorf("stderr is\n%swant %s", stderr, pattern)
 		}
 	}
+}
+
+// wantNotes wants stderr to match one pattern a line, apart from the lines that end every run.
+func wantNotes(t *testing.T, stderr string, patterns ...string) {
+	t.Helper()
+	notes := regexp.MustCompile(`(?m)^\w+\.sh: (SEEDS=.*\n|the results are in .*\n)?`).ReplaceAllString(stderr, "")
+	wantInStderr(t, notes, "^"+strings.Join(append(patterns, ""), "\n")+"$")
 }
 
 // readKeptFile reads a file from the folder that a script's stderr names.
@@ -2286,6 +2372,39 @@ func TestHandoutScript(t *testing.T) {
 	wantSameLines(t, "the handout's README", 1, readFileOrFail(t, filepath.Join(handout, "README.md")), readFileOrFail(t, "testdata/teacher/handout.md"))
 }
 
+// linkedFolder goes into home/tools, which is a link to disk/tools. From there, ".." is disk, and not home.
+const linkedFolder = `mkdir -p disk/tools home && ln -s ../disk/tools home/tools && cd home/tools && `
+
+func TestHandoutScriptWritesOverNothing(t *testing.T) {
+	dir := startTeacherTest(t)
+	for _, folder := range []string{"home/lab", "old"} {
+		writeFileOrFail(t, filepath.Join(dir, folder, "main.go"), "mine")
+	}
+	wantVerdictLines(t, dir, linkedFolder+"handout.sh ../lab && ls ../lab/board.go", "../lab/board.go")
+	wantVerdictLines(t, dir, "cd old && cd .. && export OLDPWD && handout.sh - && ls ./-/board.go", "./-/board.go")
+	wantScriptToStop(t, dir, "handout.sh new/../old", "new/../old")
+	writeShellProgram(t, filepath.Join(dir, "tools", "mkdir"), "exit 1") // so that even a faulty script can't write to /
+	wantScriptToStop(t, dir, `PATH="$PWD/tools:$PATH" handout.sh ''`, "name is empty")
+	if got, _ := runInShell(t, dir, "cat home/lab/* old/*"); got != "minemine" {
+		t.Errorf("the folders that were there now hold %.200q", got)
+	}
+}
+
+// The function stands in for all that mark.sh or compare.sh does with a student.
+func TestNothingIsCarriedToTheNextStudent(t *testing.T) {
+	dir := startTeacherTest(t)
+	writeFileOrFail(t, filepath.Join(dir, "class"), `. "$scripts/common.sh"
+		judge() {
+			echo "$number ${last_student:-nobody} $(find "$work" -name left-over | grep -c .)"
+			last_student=$student
+			touch "$scratch/left-over"
+			[ "$student" != fault ] || stop "a fault of the machine"
+		}
+		make_folders
+		for student; do judge_apart judge; done`)
+	wantScriptToStopAfter(t, dir, "sh class ann bob fault dan", "1 nobody 0\n2 nobody 0\n3 nobody 0", "a fault of the machine")
+}
+
 func TestMarkScript(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeStudentAnswers(t, filepath.Join(dir, "two wrong"), plantedMistake{"countMineNum", "== '1'", "== 1"},
@@ -2298,7 +2417,7 @@ func TestMarkScript(t *testing.T) {
 	writeFileOrFail(t, filepath.Join(dir, "-half", "rest", "lab4.zip"), "PK")
 	stderr := wantVerdictLines(t, dir, `mark.sh 'two wrong' -half unused/ '=Lee, "Al"'`,
 		"4/6 two wrong: countMineNum checkWin", "0/6 -half: cannot read render.go", "0/6 unused/: does not compile", `6/6 =Lee, "Al"`)
-	wantInStderr(t, stderr, "-half was not marked")
+	wantNotes(t, stderr, "-half was not marked, .*", "-half has an archive, .*: ./-half/rest/lab4.zip", `=Lee, "Al" has the project's own .*byte for byte`)
 
 	before, _, _ := strings.Cut(readFileOrFail(t, filepath.Join(dir, "two wrong", "board.go")), `panic("write me")`)
 	wantKeptText(t, stderr, "1-two wrong.txt", `^4/6 two wrong: countMineNum checkWin\n\nStep 3 of 6: countMineNum is wrong.\n(    .*\n)+    Pitfall 5.*\n\n`+
@@ -2517,7 +2636,7 @@ func TestSlowMarkingAllowsAllOfTheMarkersGo(t *testing.T) {
 }
 
 // afterFirstVerdict is a shell test. It is true once the script under test has printed a line.
-const afterFirstVerdict = `[ -s "$TMPDIR/verdicts" ]`
+const afterFirstVerdict = `[ -s "$testDir/verdicts" ]`
 
 // writeFaultyTool writes a stand-in for a tool. From the first verdict on, it runs fault before the real tool.
 func writeFaultyTool(t *testing.T, dir, tool, fault string) {
@@ -2533,7 +2652,7 @@ func withFaultyTools(line string) string {
 
 const (
 	diskIsFull       = "echo no space left >&2; exit 1"
-	teacherStopsIt   = `kill "$(cat "$TMPDIR/script-pid")"`
+	teacherStopsIt   = `kill "$(cat "$testDir/script-pid")"`
 	timeRunsOutEarly = "set -- 0.3" // for sleep, so that the test need not wait
 )
 
@@ -2554,7 +2673,7 @@ func TestSlowMarkingStopsAtAFaultOfTheMachine(t *testing.T) {
 				realGo, _ := exec.LookPath("go")
 				writeShellProgram(t, filepath.Join(dir, "wrapper"), fmt.Sprintf(`if %s; then %s; fi; exec "$0.real" "$@"`, afterFirstVerdict, c.testsDo))
 				writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`'%s' "$@" || exit
-					[ "$1" != test ] || { mv program.exe program.exe.real && cp "$TMPDIR/wrapper" program.exe; }`, realGo))
+					[ "$1" != test ] || { mv program.exe program.exe.real && cp "$testDir/wrapper" program.exe; }`, realGo))
 			}
 			stderr := wantScriptToStopAfter(t, dir, withFaultyTools("mark.sh right right right"), "6/6 right", c.reason)
 			wantKeptText(t, stderr, "marks.csv", `^.*\n"right",6,1,1,1,1,1,1\n$`)
@@ -2635,7 +2754,7 @@ func TestSlowScriptsInAnotherCopy(t *testing.T) {
 		t.Fatal(err, got)
 	}
 	for _, step := range [][2]string{
-		{"SEEDS=1 sh testdata/teacher/compare.sh testdata/coursework.c testdata/coursework.c", "^pass "},
+		{"SEEDS=1 sh testdata/teacher/compare.sh testdata/coursework.c testdata/coursework.c 2>/dev/null", "^pass "},
 		{"sh testdata/teacher/mark.sh . 2>/dev/null", "^6/6 "},
 		{"sh testdata/teacher/handout.sh class/a && sh testdata/teacher/mark.sh class/a", "^0/6 class/a: initBoard"},
 		{"GOWORK=off go test -c -o ../tests && ../tests -test.run SampleInMainGo", "^PASS"},
@@ -2775,7 +2894,7 @@ func TestSlowComparingFindsTheSource(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours unzipped capital studio both mac header included/main.c second neither cloned",
 		"pass unzipped", "pass capital", "pass studio", "pass both", "pass mac", "pass header", "pass included/main.c", "pass second",
 		"FAIL neither: does not compile", "FAIL cloned: has no .c file")
-	wantInStderr(t, stderr, "2 folders .* second/final\n")
+	wantInStderr(t, stderr, "second has more than one program, .* second/final\n")
 	wantKeptText(t, stderr, "9-neither.txt", `(?s)source in neither/z\..*top.c:1`)
 	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*.txt")); len(files) != 3 {
 		t.Errorf("it left %q, want a file for each FAIL, and the compiler's messages for one", files)
@@ -2792,6 +2911,333 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 
 	writeFileOrFail(t, filepath.Join(dir, "c89.c"), "int main(void) { return 0; }\n")
 	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
+}
+
+// resultsOfClass runs a script, and returns each student's line, row and text file, without the number of the line.
+func resultsOfClass(t *testing.T, dir, command string, students []string) map[string]string {
+	t.Helper()
+	stdout, stderr, err := runTeacherScript(t, dir, command+" "+strings.Join(students, " "))
+	lines, results := strings.SplitAfter(stdout, "\n"), map[string]string{}
+	if err != nil || len(lines) != len(students)+1 {
+		t.Fatalf("%s: %v\n%s%swant a line for each of %q", command, err, stderr, stdout, students)
+	}
+	for i, student := range students {
+		results[student] = lines[i]
+		if command == "mark.sh" {
+			results[student] += strings.SplitAfter(readKeptFile(t, stderr, "marks.csv"), "\n")[i+1]
+		}
+		if !strings.HasPrefix(lines[i], "6/6") && !strings.HasPrefix(lines[i], "pass") {
+			letter := readKeptFile(t, stderr, fmt.Sprint(i+1, "-", student, ".txt"))
+			results[student] += regexp.MustCompile(fmt.Sprint(" ", i+1, `\.(moves|want|got)`)).ReplaceAllString(letter, " N.$1")
+		}
+	}
+	return results
+}
+
+// wantSameResultsBackwards takes pairs of a student and a pattern for their results.
+func wantSameResultsBackwards(t *testing.T, dir, command string, class [][2]string) {
+	t.Helper()
+	var students []string
+	for _, c := range class {
+		students = append(students, c[0])
+	}
+	forwards := resultsOfClass(t, dir, command, students)
+	slices.Reverse(students)
+	backwards := resultsOfClass(t, dir, command, students)
+	for _, c := range class {
+		if got := forwards[c[0]]; got != backwards[c[0]] || !regexp.MustCompile(c[1]).MatchString(got) {
+			t.Errorf("%s got\n%s\nand, backwards,\n%s\nwant the same, with %s", c[0], got, backwards[c[0]], c[1])
+		}
+	}
+}
+
+func TestSlowEachStudentIsMarkedApart(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		mkdir boasts && for file in board.go render.go; do
+			sed 's/panic("write me")/println("x is not written yet"); panic("x is not written yet")/' blank/$file >boasts/$file
+		done
+		cp -R blank copies && cp -R boasts copies/tried
+		cp -R wrong resized && sed 's/ROWS = 30/ROWS = 9/' wrong/board.go >resized/board.go
+		cp -R right crashes && echo 'func init() { countMineNum(new(grid), 0, 0) }' >>crashes/board.go`)
+	wantSameResultsBackwards(t, dir, "mark.sh", [][2]string{
+		{"right", `^6/6 right\n"right",6,1,1,1,1,1,1\n$`},
+		{"boasts", `^0/6 boasts: initBoard .* printBoard\n"boasts",0,0,0,0,0,0,0\n`},
+		{"resized", `(?s)^5/6 resized: checkWin\n.*put back to 30`},
+		{"copies", `the best counts: copies/tried/board.go`}, // what it prints does not make it unwritten
+		{"crashes", `^0/6 crashes: crashes`},
+		{"missing", `^0/6 missing: cannot read board.go\n"missing",,,,,,,\n`},
+	})
+}
+
+func TestSlowEachProgramIsComparedApart(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const start = "init_board(mineMap, '0');"
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), start, "void lost(void); lost();")
+	writeChangedCoursework(t, filepath.Join(dir, "data.c"), start, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
+	writeChangedCoursework(t, filepath.Join(dir, "has-header", "src", "game.c"), "#define ROWS 30", `#include "rows.h"`)
+	writeFileOrFail(t, filepath.Join(dir, "has-header", "include", "rows.h"), "#define ROWS 30\n")
+	writeChangedCoursework(t, filepath.Join(dir, "lacks-header", "game.c"), "#define ROWS 30", `#include "rows.h"`)
+	for _, name := range []string{"saves.c", "saves-too.c"} {
+		writeChangedCoursework(t, filepath.Join(dir, name), start, start+`if (chdir(getenv("TMPDIR")) || !fopen("score", "wx")) puts("again");`)
+	}
+	wantSameResultsBackwards(t, dir, "SEEDS=1 compare.sh ours.c", [][2]string{
+		{"unlinked.c", `(?s)^FAIL unlinked.c: does not compile\n.*lost`},
+		{"data.c", `On stderr, this program printed:\nlevel.txt: `},
+		{"has-header", `^pass`},
+		{"lacks-header", `^FAIL lacks-header: does not compile`},
+		{"saves.c", `^pass`},
+		{"saves-too.c", `^pass`},
+		{"missing.c", `^FAIL missing.c: no such file\nFAIL missing.c: no such file\n\n$`},
+	})
+}
+
+// longHandInName has 252 bytes, and its first 200 end inside a letter.
+var longHandInName = strings.Repeat("雷", 84)
+
+func TestSlowNoProgramStopsTheClass(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const start = "init_board(mineMap, '0');"
+	warnings := strings.Repeat("#warning untidy\n", 5000)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "circle", "main.c"), "#include <stdio.h>", `#include "game.h"`)
+	writeFileOrFail(t, filepath.Join(dir, "circle", "game.h"), "#include \"board.h\"\n#include \"input.h\"\n")
+	writeFileOrFail(t, filepath.Join(dir, "circle", "board.h"), "#include \"game.h\"\n")
+	writeFileOrFail(t, filepath.Join(dir, "circle", "input.h"), "#include \"game.h\"\n")
+	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), "#define ROWS", warnings+"#define ROWS")
+	writeChangedCoursework(t, filepath.Join(dir, "buried.c"), "#define ROWS", warnings+"#define ROWS", "return count;", "return misspelt;")
+	writeChangedCoursework(t, filepath.Join(dir, "leaves.c"), start, start+`system("(sleep 60; touch \"$testDir/outlived\") &");`)
+	writeChangedCoursework(t, filepath.Join(dir, "logs.c"), start, start+`FILE *log = fopen("log", "w"); fseek(log, 1000000000, SEEK_SET); fputs("x", log); fclose(log);`)
+	writeChangedCoursework(t, filepath.Join(dir, "spins.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "babbles.c"))
+	writeShellProgram(t, filepath.Join(dir, "endless-cc"), `case $* in
+		*spins.c*) [ "$(ulimit -t)" = 30 ] || exit; while :; do :; done ;;
+		*babbles.c*) yes | head -c 20000000; exit ;;
+		esac; exec cc "$@"`)
+	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/endless-cc" compare.sh ours.c circle warned.c buried.c leaves.c logs.c spins.c babbles.c `+longHandInName+" ours.c",
+		"FAIL circle: does not compile", "pass warned.c", "FAIL buried.c: does not compile", "pass leaves.c", "FAIL logs.c: seed 1, win: dies of the signal XFSZ",
+		"FAIL spins.c: does not compile", "FAIL babbles.c: does not compile", "FAIL "+longHandInName+": no such file", "pass ours.c")
+	wantKeptText(t, stderr, "1-circle.txt", `^(.*\n){1,100}$`)
+	wantKeptText(t, stderr, "1-circle.txt", `\.h:\d+:\d+: .*nested`)
+	wantKeptText(t, stderr, "3-buried.c.txt", `^(.*\n){1,50}.*misspelt`)
+	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n)?The build used up its 30 seconds .*\n$`)
+	wantKeptText(t, stderr, "7-babbles.c.txt", `^FAIL.*\n\n(y\n){40}.*\nThe build was stopped after 16000000 bytes .*\n$`)
+	wantKeptText(t, stderr, "8-"+strings.Repeat("雷", 66)+".txt", "^FAIL "+longHandInName)
+	if _, err := os.Stat(filepath.Join(dir, "outlived")); err == nil {
+		t.Error("a process that a student's program started was left running")
+	}
+}
+
+func TestSlowNoAnswerStopsTheClass(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, "cp -R wrong "+longHandInName+" && cp -R right babbles && echo '// never built' >>babbles/board.go")
+	realGo, _ := exec.LookPath("go")
+	writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`grep -qs 'never built' board.go || exec '%s' "$@"
+		echo >>"$testDir/tries"; yes | head -c 20000000`, realGo))
+	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName, "0/6 babbles: does not compile", "5/6 "+longHandInName+": checkWin")
+	wantKeptText(t, stderr, "1-babbles.txt", `^0/6.*\n\n(y\n){40}.*\nThe build was stopped .*\n$`)
+	wantKeptText(t, stderr, "2-"+strings.Repeat("雷", 66)+".txt", "checkWin is wrong")
+	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 1 {
+		t.Errorf("a build that reached the limit was made %d times, want once", tries)
+	}
+}
+
+func TestSlowPathsMeanWhatTheyDoToLs(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeStudentAnswers(t, filepath.Join(dir, "disk", "ann", "lab"))
+	writeFileOrFail(t, filepath.Join(dir, "disk", "tools", "go.mod"), "module lab\n\ngo 1.99.0\n")
+	wantVerdictLines(t, dir, linkedFolder+`ln -s "$scripts" ../scripts && scripts=../scripts && TMPDIR=.. GOTOOLCHAIN=auto GOPROXY=off mark.sh ../ann`, "6/6 ../ann")
+
+	writeChangedCoursework(t, filepath.Join(dir, "disk", "bob", "lab", "game.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "disk", "tools", "@lee", "game.c")) // to a compiler, that names lee/game.c as a file of flags
+	writeFileOrFail(t, filepath.Join(dir, "disk", "tools", "lee", "game.c"), "not C")
+	wantVerdictLines(t, dir, "cd home/tools && ln -s ../bob link && SEEDS=1 compare.sh ../bob ../bob link @lee", "pass ../bob", "pass link", "pass @lee")
+}
+
+func TestSlowComparingTellsAProgramFromWhatIsBesideIt(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	mine, wrong := []string{"return count;", "return count + 0;"}, []string{"showMap[x][y] = '*';", ""}
+	including := func(header string) []string { return []string{"#define ROWS 30", "#include " + header} }
+	for path, changes := range map[string][]string{
+		"ours/src/game.c": nil, "ours/.history/game_0901.c": wrong,
+		"spoilt/lab/game.c": wrong, "spoilt/.history/game_0902.c": mine,
+		"hidden/.lab/game.c": mine,
+		"backup/game.c":      mine, "backup/game - Copy.c": wrong,
+		"included/game.c": {"int main(", "int play("},
+		"neither/a.c":     wrong, "neither/b.c": wrong, "neither/old/c.c": {"return count;", "return count"},
+		"builds/game.c":      {"int main(int argc, char *argv[])\n{", "int main(int argc, char *argv[])\n{ void chat(void) __attribute__((weak)); if (chat) chat();"},
+		"angled/src/game.c":  including("<rows.h>"),
+		"nested/src/game.c":  including(`"game/rows.h"`),
+		"own-time/game.c":    including(`"time.h"`),
+		"versions/v2/game.c": including(`"rows.h"`),
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, path), changes...)
+	}
+	const right, stale = "#define ROWS 30\n", "#error stale\n"
+	for path, text := range map[string]string{
+		"included/main.c":                     "#include \"game.c\"\nint main(int n, char **v) { return play(n, v); }\n",
+		"builds/chat.c":                       "#include <stdio.h>\nvoid chat(void) { puts(\"hello\"); }\n",
+		"angled/include/rows.h":               right,
+		"nested/include/game/rows.h":          right,
+		"own-time/extra/time.h":               right,
+		"versions/v2/z/include/rows.h":        right,
+		"versions/include/rows.h":             stale,
+		"versions/v2/backup/rows.h":           stale,
+		"versions/v2/.history/include/rows.h": stale,
+	} {
+		writeFileOrFail(t, filepath.Join(dir, path), text)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours spoilt hidden backup included neither builds angled nested own-time versions",
+		`FAIL spoilt: seed 1, marks: .*`, "pass hidden", "pass backup", "pass included", "FAIL neither: does not compile",
+		"FAIL builds: seed 1, win: line 1 differs", "pass angled", "pass nested", "pass own-time", "pass versions")
+	wantNotes(t, stderr, "of 2 folders with source, the reference is ours/src", ".* passes: backup/game.c", ".* passes: included/main.c")
+	wantKeptText(t, stderr, "5-neither.txt", `\nneither/a.c: .* differs\nneither/b.c: .* differs\nneither/old: does not compile\n\n(?s).*main`)
+	wantScriptToStop(t, dir, "compare.sh backup hidden", "the reference, backup, fails: does not compile")
+}
+
+func TestSlowComparingSaysWhereToLook(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	for _, name := range []string{"ours", "copied", "own-header"} {
+		writeChangedCoursework(t, filepath.Join(dir, name, "src", name+".c"), "#define ROWS 30", `#include "rows.h"`)
+		writeFileOrFail(t, filepath.Join(dir, name, "rows.h"), "#define ROWS 30\n")
+	}
+	writeFileOrFail(t, filepath.Join(dir, "own-header", "rows.h"), "#define ROWS (5 * 6)\n")
+	for _, path := range []string{"own-header/old.zip", "packed/a.7Z", "packed/b.gz", "packed/c.rar", "packed/d.tar", "packed/in/e.tgz", "packed/._f.zip", "packed/g.zip.txt", "lab.zip"} {
+		writeFileOrFail(t, filepath.Join(dir, path), "packed")
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours copied own-header packed lab.zip",
+		"pass copied", "pass own-header", "FAIL packed: has no .c file", "FAIL lab.zip: does not compile")
+	wantNotes(t, stderr, "copied has the reference's source, byte for byte",
+		"packed has an archive, .*/a.7Z", ".*/b.gz", ".*/c.rar", ".*/d.tar", ".*/in/e.tgz", "lab.zip has an archive, .*")
+}
+
+func TestSlowMarkingSaysWhereToLook(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		touch 'blank/My Work.ZIP'
+		cp -R right own-board && echo // >>own-board/board.go && touch own-board/old.zip
+		cp -R right own-render && echo // >>own-render/render.go`)
+	stderr := wantVerdictLines(t, dir, "mark.sh blank own-board own-render", "0/6 blank: initBoard .*", "6/6 own-board", "6/6 own-render")
+	wantNotes(t, stderr, "blank has an archive, which was not opened: blank/My Work.ZIP")
+}
+
+// Git Bash's sed drops carriage returns. On a disk that ignores case, BOARD.GO also answers to board.go.
+func TestSlowMarkingAsOnWindows(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		mkdir crlf && for file in board.go render.go; do awk '{ printf "%s\r\n", $0 }' wrong/$file >crlf/$file; done
+		cp -R right capitals && sed 's/count++/count += one/' right/board.go >capitals/board.go
+		printf 'package main\nconst one = 1\n' >capitals/HELPERS.GO
+		cp -R capitals stale && cp capitals/HELPERS.GO stale/mine.go
+		cp -R stale misspelt && echo 'var _ = misspelt' >>misspelt/board.go`)
+	realSed, _ := exec.LookPath("sed")
+	writeShellProgram(t, filepath.Join(dir, "tools", "sed"), fmt.Sprintf(`'%s' "$@" | tr -d '\r'`, realSed))
+	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh crlf capitals stale misspelt`,
+		"5/6 crlf: checkWin", "6/6 capitals", "6/6 stale", "0/6 misspelt: does not compile")
+	wantKeptText(t, stderr, "1-crlf.txt", `safe cells\n\n$`)
+	wantKeptText(t, stderr, "4-misspelt.txt", `^.*\n\n#.*\n.*undefined: misspelt\n(FAIL.*\n)?$`)
+}
+
+// asOrdinaryUser starts a line for runTeacherScript. Root can read any file, unless it gives that power up.
+func asOrdinaryUser(t *testing.T) string {
+	const withoutPowers = "setpriv --bounding-set=-all --inh-caps=-all "
+	for _, start := range []string{"", withoutPowers} {
+		if got, _ := runInShell(t, t.TempDir(), "touch locked && chmod 0 locked && "+start+"sh -c '[ -r locked ] || echo refused'"); got == "refused\n" {
+			return start
+		}
+	}
+	t.Skip("no file can be locked against this user")
+	return ""
+}
+
+func TestSlowWhatCannotBeReadIsTheCause(t *testing.T) {
+	skipUnlessAskedFor(t)
+	user := asOrdinaryUser(t)
+	dir := packHandIns(t, `
+		cp -R right folder && cp -R right file && cp -R right no-entry && mkdir above && cp -R right above/lab
+		cp -R blank beside && cp -R right beside/lab
+		for name in folder file no-entry above/lab; do cp clone/testdata/coursework.c $name/game.c; done
+		chmod 0 folder file/render.go file/game.c above beside/lab && chmod 400 no-entry`)
+	defer runInShell(t, dir, "chmod -R u+rwx .")
+	stderr := wantVerdictLines(t, dir, user+"mark.sh folder file no-entry above/lab beside", "0/6 folder: cannot read board.go",
+		"0/6 file: cannot read render.go", "0/6 no-entry: cannot read board.go", "0/6 above/lab: cannot read board.go", "0/6 beside: initBoard .*")
+	wantInStderr(t, stderr, "because folder could not", "because file/render.go could not", "because no-entry could not",
+		"because above/lab could not", "beside/lab could not be read")
+	wantKeptText(t, stderr, "2-file.txt", `^file was not marked, because file/render.go could not be read`)
+	wantKeptText(t, stderr, "5-beside.txt", `beside/lab could not be read`)
+
+	const start = "init_board(mineMap, '0');"
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "locks.c"), start, start+`system("mkdir saves && touch saves/1 && chmod 0 saves");`)
+	wantVerdictLines(t, dir, "SEEDS=1 "+user+"compare.sh ours.c folder file file/game.c above/lab/game.c locks.c", "FAIL folder: cannot read folder",
+		"FAIL file: cannot read file/game.c", "FAIL file/game.c: cannot read file/game.c", "FAIL above/lab/game.c: cannot read above/lab/game.c", "pass locks.c")
+}
+
+// answerWithImports is writeStudentAnswers for one mistake in board.go, which needs more packages, such as `"os"; "time"`.
+func answerWithImports(t *testing.T, dir, imports string, mistake plantedMistake) {
+	writeStudentAnswers(t, dir, mistake)
+	replaceInFileOrFail(t, filepath.Join(dir, "board.go"), `"fmt"`, `"fmt"; `+imports)
+}
+
+func TestSlowReadingInputFailsItsStep(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const firstLine = "func checkWin(s size, safeCount int) bool {"
+	for _, c := range []struct{ name, imports, code string }{
+		{"Scanln", "", firstLine + "fmt.Scanln()"},
+		{"a global reader", `"bufio"; "os"`, "var keys = bufio.NewReader(os.Stdin)\n" + firstLine + "keys.ReadString('\\n')"},
+		{"until it gets a number", "", firstLine + "for n := 0; n == 0; { fmt.Scan(&n) }"},
+		{"by name", `"os"`, firstLine + `os.ReadFile("/dev/stdin")`},
+		{"another program", `"os"; "os/exec"`, firstLine + `if safeCount == 899 { pause := exec.Command("sh", "-c", "read key"); pause.Stdin = os.Stdin; pause.Run() }`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			handout := startHandoutTest(t)
+			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", firstLine, c.code})
+			wantOneFailingStep(t, handout, "Step 5 of 6: checkWin reads input")
+		})
+	}
+	t.Run("marks", func(t *testing.T) {
+		dir := startTeacherTest(t)
+		writeStudentAnswers(t, filepath.Join(dir, "pauses"), plantedMistake{"printBoard", "return text", "fmt.Scanln(); return text"})
+		writeStudentAnswers(t, filepath.Join(dir, "outside"), plantedMistake{"checkWin", "func", "func init() { fmt.Scanln() }\nfunc"})
+		stderr := wantVerdictLines(t, dir, "mark.sh pauses outside", "5/6 pauses: printBoard", "6/6 outside") // none of its six functions reads
+		wantKeptText(t, stderr, "1-pauses.txt", "printBoard reads input")
+	})
+}
+
+// Each of these waits where no step can see it. The handout's deadlines are cut short, so that this test need not wait.
+func TestSlowNoTestWaitsForEver(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const (
+		firstLine = "func checkWin(s size, safeCount int) bool {"
+		wait      = "time.Sleep(30 * time.Second)"
+		inTheGame = firstLine + `if len(os.Args) < 2 || os.Args[1][:2] != "-t" { ` + wait + " }"
+	)
+	for _, c := range []struct{ deadline, imports, code, command, says string }{
+		{"deadlineForStarting", `"time"`, "func init() { " + wait + " }\n" + firstLine, "go test", "None had started"},
+		{"deadlineForHandout", `"time"`, firstLine + wait, "go test -run Moves", "go test -v shows"},
+		{"deadlineForOneProgram", `"time"`, firstLine + wait, "go test -run Steps -step checkWin", "checkWin took too long"},
+		{"deadlineForOneProgram", `"os"; "time"`, inTheGame, "go test -run SampleInMainGo", "it had not ended"},
+		{"deadlineForOneProgram", `"os"; "time"`, inTheGame, "go test -run RealTerminal", "it had not ended"},
+	} {
+		t.Run(c.command, func(t *testing.T) {
+			if strings.Contains(c.command, "RealTerminal") && runtime.GOOS != "linux" {
+				t.Skip("that test runs only on Linux")
+			}
+			handout := startHandoutTest(t)
+			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", firstLine, c.code})
+			replaceInFileOrFail(t, filepath.Join(handout, "board_test.go"), "\t"+c.deadline+" ", "\t"+c.deadline+" = 3 * time.Second // ")
+			got, err := runInShell(t, handout, c.command)
+			if err == nil || !strings.Contains(got, c.says) || !strings.Contains(got, "stopped after 3s") || strings.Count(got, "\n") > 15 {
+				t.Errorf("%s printed\n%swant it to stop after 3s, and say %q", c.command, got, c.says)
+			}
+		})
+	}
 }
 
 // TestSlowMistakes tests the steps. It builds the tests again for each mistake.
@@ -2911,12 +3357,12 @@ func buildC(t testing.TB, source string) string {
 // stdoutOfProgram runs a program on some input, and returns its stdout with LF line ends.
 func stdoutOfProgram(t testing.TB, input, program string, args ...string) string {
 	cmd := exec.Command(program, args...)
-	cmd.Stdin = strings.NewReader(input)
-	out, err := cmd.Output()
-	if err != nil {
+	var out strings.Builder
+	cmd.Stdin, cmd.Stdout = strings.NewReader(input), &out
+	if err := runBeforeDeadline(t, cmd); err != nil {
 		t.Fatalf("%s: %v", cmd, err)
 	}
-	return strings.ReplaceAll(string(out), "\r\n", "\n")
+	return strings.ReplaceAll(out.String(), "\r\n", "\n")
 }
 
 // systemLibc finds out whose rand cc links with.
