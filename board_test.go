@@ -2913,7 +2913,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
 }
 
-// resultsOfClass runs a script, and returns each student's line, row and text file, without the number of the line.
+// resultsOfClass runs a script, and returns each student's line, row and text files, without the number of the line.
 func resultsOfClass(t *testing.T, dir, command string, students []string) map[string]string {
 	t.Helper()
 	stdout, stderr, err := runTeacherScript(t, dir, command+" "+strings.Join(students, " "))
@@ -2929,6 +2929,9 @@ func resultsOfClass(t *testing.T, dir, command string, students []string) map[st
 		if !strings.HasPrefix(lines[i], "6/6") && !strings.HasPrefix(lines[i], "pass") {
 			letter := readKeptFile(t, stderr, fmt.Sprint(i+1, "-", student, ".txt"))
 			results[student] += regexp.MustCompile(fmt.Sprint(" ", i+1, `\.(moves|want|got)`)).ReplaceAllString(letter, " N.$1")
+		}
+		if strings.HasPrefix(lines[i], "FAIL") && strings.HasSuffix(lines[i], "does not compile\n") {
+			results[student] += readKeptFile(t, stderr, fmt.Sprint(i+1, ".compiler.txt"))
 		}
 	}
 	return results
@@ -3023,7 +3026,7 @@ func TestSlowNoProgramStopsTheClass(t *testing.T) {
 	wantKeptText(t, stderr, "1-circle.txt", `^(.*\n){1,100}$`)
 	wantKeptText(t, stderr, "1-circle.txt", `\.h:\d+:\d+: .*nested`)
 	wantKeptText(t, stderr, "3-buried.c.txt", `^(.*\n){1,50}.*misspelt`)
-	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n)?The build used up its 30 seconds .*\n$`)
+	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n)?The build used all, .* 30 seconds .*\n$`)
 	wantKeptText(t, stderr, "7-babbles.c.txt", `^FAIL.*\n\n(y\n){40}.*\nThe build was stopped after 16000000 bytes .*\n$`)
 	wantKeptText(t, stderr, "8-"+strings.Repeat("雷", 66)+".txt", "^FAIL "+longHandInName)
 	if _, err := os.Stat(filepath.Join(dir, "outlived")); err == nil {

@@ -127,34 +127,38 @@ folders_with() (
 	files_named "$1" | awk -F / '{ sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }' | sort -n | cut -d ' ' -f 2-
 )
 
-# Lists the folders that can't be read, and such files whose names match a pattern.
-list_unreadable() (
+# Lists such files by their whole paths, and with no regard to capitals. $path itself may be one.
+paths_named() (
 	export LC_ALL=C
-	case $(ls -d "$path" 2>&1 >/dev/null) in
+	find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print 2>/dev/null | grep -Ei "$1" | sort
+)
+
+# Lists what can't be read, of the folders and of the files whose names match a pattern.
+list_unreadable() {
+	case $(LC_ALL=C ls -d "$path" 2>&1 >/dev/null) in
 	*'Permission denied') printf '%s\n' "$path" ;; # a folder above it is locked
 	esac
 	{
-		find -H "$path" -name .git -prune -o -type d -print
-		find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print | grep -E "$1"
-	} | sort | while IFS= read -r found; do
+		find -H "$path" -name .git -prune -o -type d -print 2>/dev/null | LC_ALL=C sort
+		paths_named "$1"
+	} | while IFS= read -r found; do
 		if [ -d "$found" ]; then
 			[ -r "$found" ] && [ -x "$found" ] || printf '%s\n' "$found"
 		elif [ -e "$found" ] || [ -L "$found" ]; then
 			[ -r "$found" ] || printf '%s\n' "$found"
 		fi
 	done
-) 2>/dev/null
+}
 
 # This is for a student who loses a mark or fails: their work may be where we could not look. It
 # tells the teacher of each such place, and prints what the student should know. The pattern is as above.
 say_where_to_look() {
-	find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print 2>/dev/null |
-		LC_ALL=C grep -Ei '[.](zip|rar|7z|tar|gz|tgz)$' | LC_ALL=C sort | while IFS= read -r found; do
+	paths_named '[.](zip|rar|7z|tar|gz|tgz)$' | while IFS= read -r found; do
 		note "$student has an archive, which was not opened: $found"
 	done
 	list_unreadable "$1" | while IFS= read -r found; do
 		note "$found could not be read"
-		printf '%s\n' "$found could not be read, so it was left out."
+		printf '%s\n\n' "$found could not be read."
 	done
 }
 
@@ -193,11 +197,11 @@ build_and_save() {
 	} 2>&1 | save_as "$place/messages"
 	[ -f "$place/messages" ] || cannot_save
 	[ ! -f "$place/built" ] || return 0
-	seconds=$(awk -F '[ms ]+' 'NR == 2 { print int(60 * ($1 + $3) + $2 + $4 + 0.5) }' "$place/times")
+	seconds=$(awk -F '[ms ]+' 'NR == 2 { print int(60 * ($1 + $3) + $2 + $4) }' "$place/times")
 	if [ "$(wc -c <"$place/messages")" -ge "$most_bytes" ]; then
 		limit_reached="The build was stopped after $most_bytes bytes of messages."
-	elif [ "${seconds:-0}" -ge "$most_cpu_seconds" ]; then
-		limit_reached="The build used up its $most_cpu_seconds seconds of the processor's time."
+	elif [ "${seconds:-0}" -ge $((most_cpu_seconds - 3)) ]; then # "times" and the limit count a little differently
+		limit_reached="The build used all, or nearly all, of its $most_cpu_seconds seconds of the processor's time."
 	fi
 	return 1
 }

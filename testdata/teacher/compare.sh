@@ -105,9 +105,13 @@ list_with_headers() {
 
 # ---- Building and running a C program. ----
 
-# compile HEADING HEADER_FLAG ARGUMENT... gives the compiler each folder of headers, after that flag. It adds
-# the heading and the messages to $place/all_messages, and their start to $place/errors. There, the name that
-# a compiler makes up for an object file is left out, as it changes from run to run.
+# Prints $heading and then its input, less the name that a compiler makes up anew for each object file.
+under_heading() {
+	printf '%b' "$heading" && LC_ALL=C sed 's#[^ ]*/[^ ]*[.]o:#(object file):#g'
+}
+
+# compile HEADING HEADER_FLAG ARGUMENT... gives the compiler each folder of headers, after that flag.
+# It adds the heading and the messages to $place/all_messages, and their start to $place/errors.
 compile() {
 	heading=$1 header_flag=$2
 	shift 2
@@ -118,16 +122,13 @@ compile() {
 	build_and_save "$compiler" -include "$teacher/pin-time.h" -o "$place/program.exe" -x c "$@" "$teacher/exit-zero.c" \
 		${CFLAGS:-} -lm
 	compiled=$?
-	printf '%b' "$heading" | cat - "$place/messages" >>"$place/all_messages" || cannot_save
-	{
-		printf '%b' "$heading"
-		explain_build | LC_ALL=C sed 's#[^ ]*/[^ ]*[.]o:#(object file):#g'
-	} >>"$place/errors" || cannot_save
+	under_heading <"$place/messages" >>"$place/all_messages" || cannot_save
+	explain_build | under_heading >>"$place/errors" || cannot_save
 	return "$compiled"
 }
 
-# -iquote finds "game.h", but <game.h> needs -I. That is tried last, as it lets a student's own time.h hide the real one.
-# A build that reached a limit would only reach it again.
+# -iquote finds "game.h", but <game.h> needs -I. That is tried last, as it lets a student's own
+# time.h hide the real one. A build that reached a limit is not tried again: it would end the same way.
 # shellcheck disable=SC2086 # $old_rules holds several flags
 some_try_compiles() {
 	compile '' -iquote "$@" && return
@@ -288,7 +289,8 @@ plays_as_reference() {
 	for seed in $seeds; do
 		for script in $scripts; do
 			moves=$work/seed-$seed/$script
-			play "$seed" "$moves" "$scratch/got" && did_not_crash && same_output "$moves.want" "$scratch/got" && continue
+			play "$seed" "$moves" "$scratch/got" && did_not_crash &&
+				same_output "$moves.want" "$scratch/got" && continue
 			problem="seed $seed, $script: $problem"
 			return 1
 		done

@@ -122,9 +122,8 @@ build() {
 		name=${file##*/}
 		name=${name%.[Gg][Oo]*}.go
 		case $name in *_test.go) continue ;; esac
-		if [ -f "$file" ] && [ -r "$file" ] && ! grep -q '[*]testing[.]T' "$file"; then # a test file may have lost its name
-			add_file "$file" "$name"
-		fi
+		{ [ -f "$file" ] && [ -r "$file" ]; } || continue
+		grep -q '[*]testing[.]T' "$file" || add_file "$file" "$name" # a test file may have lost its name
 	done
 	build_and_save compile
 }
@@ -139,11 +138,13 @@ run_tests() {
 
 # Prints what the tests did, less Go's own lines, the names that we gave, and addresses that change from run to run.
 explain_tests() {
-	cat "$scratch/got.stdout" "$scratch/got.stderr" | head -n 30 | cut -b 1-1000 | sed -E -e '/^(--- FAIL: .*|FAIL)$/d' \
+	cat "$scratch/got.stdout" "$scratch/got.stderr" | head -n 30 | cut -b 1-1000 | sed -E \
+		-e '/^(--- FAIL: .*|FAIL)$/d' \
 		-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#' \
 		-e 's/0x[0-9a-f]{8,}/0x.../g'
 	[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
-	[ "$status" != 0 ] || echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
+	[ "$status" != 0 ] ||
+		echo "The program ended before the tests could run. Look for os.Exit outside the six functions."
 	echo
 }
 
@@ -156,7 +157,8 @@ known_answer_builds() (
 	stop "no marks given from here on, because the project's own answers do not compile"
 )
 
-# It builds in a new folder each time. In an old one it would free room on a full disk, and Go would reuse its last build.
+# This builds in a new folder each time. In an old one, it would first
+# free room on a full disk, and Go would reuse its last build.
 known_answer_still_builds() {
 	trial=$(mktemp -d "$scratch/trial.XXXXXX") || cannot_save
 	known_answer_builds "$trial" || exit 1
@@ -197,7 +199,7 @@ starts() {
 
 # Calls starts with more and more of the files in $folder, so that a stray file does no harm and a
 # helper is found. The last build is of the code as it was written, so its messages are the student's own.
-# A build that reached a limit would only reach it again.
+# A build that reached a limit is not tried again: it would end the same way.
 some_build_starts() {
 	starts _student && return
 	[ -z "$limit_reached" ] || return 1
