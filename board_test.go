@@ -2381,6 +2381,7 @@ func TestHandoutScriptWritesOverNothing(t *testing.T) {
 		writeFileOrFail(t, filepath.Join(dir, folder, "main.go"), "mine")
 	}
 	wantVerdictLines(t, dir, linkedFolder+"handout.sh ../lab && ls ../lab/board.go", "../lab/board.go")
+	wantVerdictLines(t, dir, `CDPATH="$PWD/home" handout.sh lab && ls lab/board.go`, "lab/board.go")
 	wantVerdictLines(t, dir, "cd old && cd .. && export OLDPWD && handout.sh - && ls ./-/board.go", "./-/board.go")
 	wantScriptToStop(t, dir, "handout.sh new/../old", "new/../old")
 	writeShellProgram(t, filepath.Join(dir, "tools", "mkdir"), "exit 1") // so that even a faulty script can't write to /
@@ -2539,9 +2540,10 @@ func TestSlowMarkingOfHardCases(t *testing.T) {
 	writeStudentAnswers(t, filepath.Join(dir, "heading"), plantedMistake{"appendHeading", "'+'", "'#'"})
 	writeStudentAnswers(t, filepath.Join(dir, "bounds"), plantedMistake{"onBoard", "x >= 1", "x != 0"})
 	writeStudentAnswers(t, filepath.Join(dir, "first line"), plantedMistake{"initBoard", "fill byte", "fill byte, spare int"})
-	stderr := wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier exits heading bounds 'first line'",
+	writeStudentAnswers(t, filepath.Join(dir, "says-pass"), plantedMistake{"checkWin", "return", `panic("PASS"); return`})
+	stderr := wantVerdictLines(t, dir, "mark.sh blank endless crashes later earlier exits heading bounds 'first line' says-pass",
 		"0/6 blank: initBoard setMine countMineNum openCell checkWin printBoard", "5/6 endless: setMine", "0/6 crashes: crashes .*", "5/6 later: checkWin", "6/6 earlier",
-		"0/6 exits: ends the program, .*", "5/6 heading: printBoard", "5/6 bounds: openCell", "0/6 first line: does not compile")
+		"0/6 exits: ends the program, .*", "5/6 heading: printBoard", "5/6 bounds: openCell", "0/6 first line: does not compile", "5/6 says-pass: checkWin")
 	wantKeptText(t, stderr, "3-crashes.txt", `(?s)index out of range.*\tboard.go:\d+`)
 	wantKeptText(t, stderr, "6-exits.txt", `os.Exit`)
 	wantKeptText(t, stderr, "7-heading.txt", `its helper appendHeading`)
@@ -2592,13 +2594,14 @@ func TestSlowMarkingCountsTheBestCopy(t *testing.T) {
 		mkdir by-hand && cp -R clone by-hand/lab && touch by-hand/lab/testdata/HANDOUT && cp -R blank by-hand/lab/backup
 		cp -R wrong drafts && cp -R right drafts/.history
 		mkdir hidden && cp -R right hidden/.lab
+		cp -R wrong equal && cp -R wrong equal/backup
 		cp -R right enough && cp -R right enough/spare
 		echo 'func init() { panic(os.Mkdir("'"$PWD"'/was-built", 0o755)) }' >>enough/spare/board.go
 		sed 's/"fmt"/"fmt"; "os"/' enough/spare/board.go >edited && mv edited enough/spare/board.go`)
-	stderr := wantVerdictLines(t, dir, "mark.sh under backup twins tie cloned by-hand drafts hidden enough",
+	stderr := wantVerdictLines(t, dir, "mark.sh under backup twins tie cloned by-hand drafts hidden equal enough",
 		"6/6 under", "6/6 backup", "5/6 twins: checkWin", "0/6 tie: does not compile", "5/6 cloned: checkWin",
-		"6/6 by-hand", "5/6 drafts: checkWin", "6/6 hidden", "6/6 enough")
-	wantInStderr(t, stderr, "2 copies .* under/my work/board.go", "2 copies .* twins/lab/board.go", "cloned/minesweeper is a clone")
+		"6/6 by-hand", "5/6 drafts: checkWin", "6/6 hidden", "5/6 equal: checkWin", "6/6 enough")
+	wantInStderr(t, stderr, "2 copies .* under/my work/board.go", "2 copies .* twins/lab/board.go", "2 copies .* equal/board.go", "cloned/minesweeper is a clone")
 	wantKeptText(t, stderr, "3-twins.txt", `^5/6 twins: checkWin\n\n.*2 copies .* twins/lab/board.go.*\n\nStep 5 of 6: checkWin is wrong`)
 	if _, err := os.Stat(filepath.Join(dir, "was-built")); err == nil {
 		t.Error("a second copy was run after the first got 6/6")
@@ -2618,11 +2621,12 @@ func TestSlowMarkingKnowsFilesByWhatIsInThem(t *testing.T) {
 		cp -R wrong named && cp right/board.go 'named/board - Kopie.go'
 		mkdir twice && cp blank/board.go twice/a_board.go && cp right/board.go twice/board_js.go && cp right/render.go twice
 		mkdir tests-only && cp right/board_test.go tests-only/board_test-1.go && cp right/main.go tests-only`)
-	stderr := wantVerdictLines(t, dir, "mark.sh capital notepad uploaded spare named twice tests-only missing ''",
+	stderr := wantVerdictLines(t, dir, "mark.sh capital notepad uploaded spare named twice tests-only missing '' +1 @a",
 		"6/6 capital", "6/6 notepad", "6/6 uploaded", "6/6 spare", "5/6 named: checkWin", "6/6 twice",
-		"0/6 tests-only: cannot read board.go", "0/6 missing: cannot read board.go", "0/6 : cannot read board.go")
+		"0/6 tests-only: cannot read board.go", "0/6 missing: cannot read board.go", "0/6 : cannot read board.go", "0/6 [+]1: .*", "0/6 @a: .*")
 	wantInStderr(t, stderr, "2 copies .* twice/board_js.go", "tests-only was not marked", "missing was not marked")
 	wantKeptText(t, stderr, "8-missing.txt", `^missing was not marked, .*\n\n.*\nnone\n$`)
+	wantKeptText(t, stderr, "marks.csv", `\n"'[+]1",+\n"'@a",+\n$`)
 }
 
 func TestSlowMarkingAllowsAllOfTheMarkersGo(t *testing.T) {
@@ -2679,6 +2683,14 @@ func TestSlowMarkingStopsAtAFaultOfTheMachine(t *testing.T) {
 			wantKeptText(t, stderr, "marks.csv", `^.*\n"right",6,1,1,1,1,1,1\n$`)
 		})
 	}
+}
+
+// On a full disk, work that is there can look as if it were missing.
+func TestSlowMarkingChecksTheMachineWhenWorkIsMissing(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeFaultyTool(t, dir, "go", diskIsFull)
+	wantScriptToStopAfter(t, dir, withFaultyTools("mark.sh missing missing"), "0/6 missing: cannot read board.go", "no space left")
 }
 
 // This disk has room for one program, and no more. Building the reference over itself would still work.
@@ -2865,9 +2877,12 @@ func TestSlowComparingPassesRightPrograms(t *testing.T) {
 	wantVerdictLines(t, dir, line, want...)
 
 	// With this rand, the answer for the first libc that is tried need not end the game.
+	// On seed 27 it ends the game at its last move, just as a win does, but on a mine.
 	const msvcRand = "unsigned state;\n#define srand(seed) (state = (seed))\n#define rand() ((state = state * 214013 + 2531011) >> 16 & 32767)\n"
 	writeChangedCoursework(t, filepath.Join(dir, "msvc.c"), append(ignoresEnd, "#define ROWS", msvcRand+"#define ROWS", "mines = 10", "mines = 3")...)
-	wantVerdictLines(t, dir, "SEEDS=42 SIZE='9 9 3' compare.sh msvc.c msvc.c", "pass msvc.c")
+	stderr := wantVerdictLines(t, dir, "SEEDS=27 SIZE='9 9 3' compare.sh msvc.c msvc.c ours.c", "pass msvc.c", "FAIL ours.c: .*")
+	seed27 := gameFromSeed(size{9, 9, 3}, msvc, 27)
+	wantKeptText(t, stderr, "2-ours.c.txt", regexp.QuoteMeta(formatDump(&seed27)))
 }
 
 func TestSlowComparingFindsTheSource(t *testing.T) {
@@ -2882,19 +2897,21 @@ func TestSlowComparingFindsTheSource(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "header", "game.c"), "#define ROWS", "#include \"game.h\"\n#define ROWS")
 	writeChangedCoursework(t, filepath.Join(dir, "neither", "a", "old", "game.c"), "showMap[x][y] = '*';", "")
 	for path, text := range map[string]string{
-		"header/game.h":   "int shared;\n",
-		"header/more.c":   "#include \"game.h\"\n",
-		"included/main.c": "#include \"game.c\"\n",
-		"mac/._game.c":    "not C",
-		"second/game.c":   "not C",
-		"neither/z/top.c": "not C",
+		"header/game.h":      "int shared;\n",
+		"header/more.c":      "#include \"game.h\"\n",
+		"included/main.c":    "#include \"game.c\"\n",
+		"mac/._game.c":       "not C",
+		"second/game.c":      "not C",
+		"neither/z/top.c":    "not C",
+		"cloned/.git/lost.c": "not C",
+		"both/build/probe.c": "not C",
 	} {
 		writeFileOrFail(t, filepath.Join(dir, path), text)
 	}
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours unzipped capital studio both mac header included/main.c second neither cloned",
 		"pass unzipped", "pass capital", "pass studio", "pass both", "pass mac", "pass header", "pass included/main.c", "pass second",
 		"FAIL neither: does not compile", "FAIL cloned: has no .c file")
-	wantInStderr(t, stderr, "second has more than one program, .* second/final\n")
+	wantInStderr(t, stderr, "second has more than one program, .* second/final\n", "both has more than one program, .*: both\n")
 	wantKeptText(t, stderr, "9-neither.txt", `(?s)source in neither/z\..*top.c:1`)
 	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*.txt")); len(files) != 3 {
 		t.Errorf("it left %q, want a file for each FAIL, and the compiler's messages for one", files)
@@ -2980,6 +2997,7 @@ func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), start, "void lost(void); lost();")
 	writeChangedCoursework(t, filepath.Join(dir, "data.c"), start, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
+	writeChangedCoursework(t, filepath.Join(dir, "long-line.c"), start, `fprintf(stderr, "%09999d", 0); return 1;`)
 	writeChangedCoursework(t, filepath.Join(dir, "has-header", "src", "game.c"), "#define ROWS 30", `#include "rows.h"`)
 	writeFileOrFail(t, filepath.Join(dir, "has-header", "include", "rows.h"), "#define ROWS 30\n")
 	writeChangedCoursework(t, filepath.Join(dir, "lacks-header", "game.c"), "#define ROWS 30", `#include "rows.h"`)
@@ -2989,6 +3007,7 @@ func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	wantSameResultsBackwards(t, dir, "SEEDS=1 compare.sh ours.c", [][2]string{
 		{"unlinked.c", `(?s)^FAIL unlinked.c: does not compile\n.*lost`},
 		{"data.c", `On stderr, this program printed:\nlevel.txt: `},
+		{"long-line.c", `On stderr, this program printed:\n0{300}\n`},
 		{"has-header", `^pass`},
 		{"lacks-header", `^FAIL lacks-header: does not compile`},
 		{"saves.c", `^pass`},
@@ -3016,19 +3035,22 @@ func TestSlowNoProgramStopsTheClass(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "logs.c"), start, start+`FILE *log = fopen("log", "w"); fseek(log, 1000000000, SEEK_SET); fputs("x", log); fclose(log);`)
 	writeChangedCoursework(t, filepath.Join(dir, "spins.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "babbles.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "later", "game.c"), "return count;", "return misspelt;")
+	writeFileOrFail(t, filepath.Join(dir, "later", "game.h"), "")
 	writeShellProgram(t, filepath.Join(dir, "endless-cc"), `case $* in
 		*spins.c*) [ "$(ulimit -t)" = 30 ] || exit; while :; do :; done ;;
-		*babbles.c*) yes | head -c 20000000; exit ;;
+		*babbles.c* | *-fcommon*later/game.c*) yes | head -c 20000000; exit ;;
 		esac; exec cc "$@"`)
-	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/endless-cc" compare.sh ours.c circle warned.c buried.c leaves.c logs.c spins.c babbles.c `+longHandInName+" ours.c",
+	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/endless-cc" compare.sh ours.c circle warned.c buried.c leaves.c logs.c spins.c babbles.c `+longHandInName+" later ours.c",
 		"FAIL circle: does not compile", "pass warned.c", "FAIL buried.c: does not compile", "pass leaves.c", "FAIL logs.c: seed 1, win: dies of the signal XFSZ",
-		"FAIL spins.c: does not compile", "FAIL babbles.c: does not compile", "FAIL "+longHandInName+": no such file", "pass ours.c")
+		"FAIL spins.c: does not compile", "FAIL babbles.c: does not compile", "FAIL "+longHandInName+": no such file", "FAIL later: does not compile", "pass ours.c")
 	wantKeptText(t, stderr, "1-circle.txt", `^(.*\n){1,100}$`)
 	wantKeptText(t, stderr, "1-circle.txt", `\.h:\d+:\d+: .*nested`)
 	wantKeptText(t, stderr, "3-buried.c.txt", `^(.*\n){1,50}.*misspelt`)
 	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n)?The build used all, .* 30 seconds .*\n$`)
 	wantKeptText(t, stderr, "7-babbles.c.txt", `^FAIL.*\n\n(y\n){40}.*\nThe build was stopped after 16000000 bytes .*\n$`)
 	wantKeptText(t, stderr, "8-"+strings.Repeat("雷", 66)+".txt", "^FAIL "+longHandInName)
+	wantKeptText(t, stderr, "9-later.txt", `\nA second try.*\n(y\n){40}.*\nThe build was stopped .*\n$`)
 	if _, err := os.Stat(filepath.Join(dir, "outlived")); err == nil {
 		t.Error("a process that a student's program started was left running")
 	}
@@ -3036,15 +3058,18 @@ func TestSlowNoProgramStopsTheClass(t *testing.T) {
 
 func TestSlowNoAnswerStopsTheClass(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := packHandIns(t, "cp -R wrong "+longHandInName+" && cp -R right babbles && echo '// never built' >>babbles/board.go")
+	dir := packHandIns(t, "cp -R wrong "+longHandInName+`
+		cp -R right babbles && echo '// never built' >>babbles/board.go
+		cp -R right helper && echo 'var _ = helper' >>helper/board.go && echo '// never built' >helper/helper.go`)
 	realGo, _ := exec.LookPath("go")
-	writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`grep -qs 'never built' board.go || exec '%s' "$@"
+	writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`grep -qs 'never built' board.go helper.go || exec '%s' "$@"
 		echo >>"$testDir/tries"; yes | head -c 20000000`, realGo))
-	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName, "0/6 babbles: does not compile", "5/6 "+longHandInName+": checkWin")
+	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName+" helper",
+		"0/6 babbles: does not compile", "5/6 "+longHandInName+": checkWin", "0/6 helper: does not compile")
 	wantKeptText(t, stderr, "1-babbles.txt", `^0/6.*\n\n(y\n){40}.*\nThe build was stopped .*\n$`)
 	wantKeptText(t, stderr, "2-"+strings.Repeat("雷", 66)+".txt", "checkWin is wrong")
-	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 1 {
-		t.Errorf("a build that reached the limit was made %d times, want once", tries)
+	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 2 {
+		t.Errorf("%d builds reached the limit, want one for each of two students", tries)
 	}
 }
 
@@ -3165,13 +3190,17 @@ func TestSlowWhatCannotBeReadIsTheCause(t *testing.T) {
 	dir := packHandIns(t, `
 		cp -R right folder && cp -R right file && cp -R right no-entry && mkdir above && cp -R right above/lab
 		cp -R blank beside && cp -R right beside/lab
+		mkdir link && cp right/board.go link && ln -s nowhere link/render.go
+		cp -R right spare && echo 'var _ = helper' >>spare/board.go && echo 'package main; var helper int' >spare/helper.go
+		touch spare/notes.go && chmod 0 spare/notes.go
 		for name in folder file no-entry above/lab; do cp clone/testdata/coursework.c $name/game.c; done
 		chmod 0 folder file/render.go file/game.c above beside/lab && chmod 400 no-entry`)
 	defer runInShell(t, dir, "chmod -R u+rwx .")
-	stderr := wantVerdictLines(t, dir, user+"mark.sh folder file no-entry above/lab beside", "0/6 folder: cannot read board.go",
-		"0/6 file: cannot read render.go", "0/6 no-entry: cannot read board.go", "0/6 above/lab: cannot read board.go", "0/6 beside: initBoard .*")
+	stderr := wantVerdictLines(t, dir, user+"mark.sh folder file no-entry above/lab beside link spare", "0/6 folder: cannot read board.go",
+		"0/6 file: cannot read render.go", "0/6 no-entry: cannot read board.go", "0/6 above/lab: cannot read board.go", "0/6 beside: initBoard .*",
+		"0/6 link: cannot read render.go", "6/6 spare")
 	wantInStderr(t, stderr, "because folder could not", "because file/render.go could not", "because no-entry could not",
-		"because above/lab could not", "beside/lab could not be read")
+		"because above/lab could not", "beside/lab could not be read", "because link/render.go could not")
 	wantKeptText(t, stderr, "2-file.txt", `^file was not marked, because file/render.go could not be read`)
 	wantKeptText(t, stderr, "5-beside.txt", `beside/lab could not be read`)
 
