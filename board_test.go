@@ -2028,7 +2028,7 @@ func readStepReport(function string, seen stepRun) stepFault {
 	}
 	switch {
 	case inputWasThere && seen.tookInput: // without its input, the function may have gone wrong in other ways too
-		verdict = "reads input. Take the read out, even if it only waits for Enter:\nin a game it would use up the player's next move."
+		verdict = "reads input.\nTake the read out, even if it only waits for Enter.\nIn a game, it would use up the player's next move."
 		lastCase, blamed = "", noPitfall
 	case !ended && seen.late:
 		verdict = fmt.Sprintf("took too long: its step was stopped after %v.", deadlineForOneProgram)
