@@ -1980,7 +1980,10 @@ type stepRun struct {
 
 func runStepInChild(function string) (stepRun, error) {
 	self, selfErr := os.Executable()
-	input, inputWriter, inputErr := os.Pipe()
+	input, inputWriter, err := os.Pipe()
+	if err != nil {
+		return stepRun{}, err
+	}
 	defer input.Close()
 	_, writeErr := inputWriter.WriteString(stepInput)
 	inputWriter.Close()
@@ -1990,7 +1993,7 @@ func runStepInChild(function string) (stepRun, error) {
 	child.Stdin = input
 	out, pipeErr := child.StdoutPipe()
 	child.Stderr = child.Stdout
-	if err := cmp.Or(selfErr, inputErr, writeErr, pipeErr, child.Start()); err != nil {
+	if err := cmp.Or(selfErr, writeErr, pipeErr, child.Start()); err != nil {
 		return stepRun{}, err
 	}
 	deadline := time.AfterFunc(deadlineForOneProgram, func() { out.Close() })
