@@ -2439,6 +2439,9 @@ func TestMarkScript(t *testing.T) {
 	}
 }
 
+// cGameStart is the line of coursework.c where a test adds code that is to run once, before the first move.
+const cGameStart = "init_board(mineMap, '0');"
+
 // writeChangedCoursework writes coursework.c with changes: pairs of an old text and a new one.
 func writeChangedCoursework(t *testing.T, path string, pairs ...string) {
 	t.Helper()
@@ -2645,10 +2648,16 @@ func TestSlowMarkingAllowsAllOfTheMarkersGo(t *testing.T) {
 // afterFirstVerdict is a shell test. It is true once the script under test has printed a line.
 const afterFirstVerdict = `[ -s "$testDir/verdicts" ]`
 
+// pathOfTool finds the real tool, for a stand-in that has to call it.
+func pathOfTool(t *testing.T, name string) string {
+	needTool(t, name)
+	path, _ := exec.LookPath(name)
+	return path
+}
+
 // writeFaultyTool writes a stand-in for a tool. From the first verdict on, it runs fault before the real tool.
 func writeFaultyTool(t *testing.T, dir, tool, fault string) {
-	needTool(t, tool)
-	realTool, _ := exec.LookPath(tool)
+	realTool := pathOfTool(t, tool)
 	writeShellProgram(t, filepath.Join(dir, "tools", tool), fmt.Sprintf(`if %s; then %s; fi; exec '%s' "$@"`, afterFirstVerdict, fault, realTool))
 }
 
@@ -2677,7 +2686,7 @@ func TestSlowMarkingStopsAtAFaultOfTheMachine(t *testing.T) {
 			writeStudentAnswers(t, filepath.Join(dir, "right"))
 			writeFaultyTool(t, dir, c.tool, c.fault)
 			if c.testsDo != "" { // every build of the tests, ours too, is wrapped in a script that does it
-				realGo, _ := exec.LookPath("go")
+				realGo := pathOfTool(t, "go")
 				writeShellProgram(t, filepath.Join(dir, "wrapper"), fmt.Sprintf(`if %s; then %s; fi; exec "$0.real" "$@"`, afterFirstVerdict, c.testsDo))
 				writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`'%s' "$@" || exit
 					[ "$1" != test ] || { mv program.exe program.exe.real && cp "$testDir/wrapper" program.exe; }`, realGo))
@@ -2707,7 +2716,6 @@ func TestSlowComparingStopsAtANearlyFullDisk(t *testing.T) {
 
 func TestSlowComparingStopsAtAFaultOfTheMachine(t *testing.T) {
 	skipUnlessAskedFor(t)
-	const start = "init_board(mineMap, '0');"
 	for _, c := range []struct{ tool, fault, programsDo, reason string }{
 		{"cc", diskIsFull, "", "no space left"},
 		{"head", diskIsFull, "", "could not be saved"},
@@ -2717,8 +2725,8 @@ func TestSlowComparingStopsAtAFaultOfTheMachine(t *testing.T) {
 	} {
 		t.Run(c.reason, func(t *testing.T) {
 			dir := startTeacherTest(t)
-			writeChangedCoursework(t, filepath.Join(dir, "right.c"), start,
-				start+fmt.Sprintf(`if (fgetc(fopen(%q, "r")) != EOF) { %s; }`, filepath.Join(dir, "verdicts"), c.programsDo))
+			writeChangedCoursework(t, filepath.Join(dir, "right.c"), cGameStart,
+				cGameStart+fmt.Sprintf(`if (fgetc(fopen(%q, "r")) != EOF) { %s; }`, filepath.Join(dir, "verdicts"), c.programsDo))
 			writeFaultyTool(t, dir, c.tool, c.fault)
 			line := withFaultyTools("SEEDS=1 compare.sh right.c missing.c right.c right.c")
 			stderr := wantScriptToStopAfter(t, dir, line, "FAIL missing.c: no such file", c.reason)
@@ -2786,7 +2794,7 @@ func TestSlowScriptsInAnotherCopy(t *testing.T) {
 func TestSlowComparingOfHardCases(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const start, differs = "init_board(mineMap, '0');", `line \d+ differs`
+	const differs = `line \d+ differs`
 	line, want := "SEEDS='42 4294967295' compare.sh ours.c", []string{}
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	for _, c := range []struct{ name, right, wrong, says string }{
@@ -2800,18 +2808,18 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 		{"three-marks", "    if (action == 2 &&", "    if (action >= 2 &&", "actions: " + differs},
 		{"zero-opens", "action == 1 &&", "action <= 1 &&", "actions: " + differs},
 		{"aborts-last", `printf("result: won\n");`, `printf("result: won\n"); fflush(stdout); abort();`, "win: dies of the signal ABRT"},
-		{"crashes", start, "abort();", "win: dies of the signal ABRT"},
-		{"overflows", start, start + `puts("so far"); for (;;) *(volatile char *)__builtin_alloca(1000) = 0;`, "win: dies of the signal (SEGV|BUS)"},
-		{"git-bash", start, "_Exit(127);", "win: crashes"},
+		{"crashes", cGameStart, "abort();", "win: dies of the signal ABRT"},
+		{"overflows", cGameStart, cGameStart + `puts("so far"); for (;;) *(volatile char *)__builtin_alloca(1000) = 0;`, "win: dies of the signal (SEGV|BUS)"},
+		{"git-bash", cGameStart, "_Exit(127);", "win: crashes"},
 		{"no-line-end", `"result: won\n"`, `"result: won"`, "win: " + differs},
-		{"stderr", start, start + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
-		{"prints", start, `for (;;) printf("%999s\n", "menu");`, `win: is still printing after \d+ bytes`},
+		{"stderr", cGameStart, cGameStart + `fputs("here", stderr);`, "win: line 1 of stderr differs"},
+		{"prints", cGameStart, `for (;;) printf("%999s\n", "menu");`, `win: is still printing after \d+ bytes`},
 		{"hangs", `printf("result: lost\n");`, "for (;;);", `lose: does not stop within \d+ seconds`},
 	} {
 		writeChangedCoursework(t, filepath.Join(dir, c.name+".c"), c.right, c.wrong)
 		line, want = line+" "+c.name+".c", append(want, "FAIL "+c.name+".c: seed 42, "+c.says)
 	}
-	writeChangedCoursework(t, filepath.Join(dir, "one-seed.c"), start, start+`if (time(NULL) != 42) puts("");`)
+	writeChangedCoursework(t, filepath.Join(dir, "one-seed.c"), cGameStart, cGameStart+`if (time(NULL) != 42) puts("");`)
 	stderr := wantVerdictLines(t, dir, line+" one-seed.c ours.c", append(want, "FAIL one-seed.c: seed 4294967295, win: line 1 differs", "pass ours.c")...)
 	wantKeptText(t, stderr, "12.got.stdout", "^so far\n$")
 	wantKeptText(t, stderr, "14-no-line-end.c.txt", `(?s)"result: won"\n.*"result: won<end of output>"`)
@@ -2857,7 +2865,7 @@ func writeShellProgram(t *testing.T, path, script string) {
 func TestSlowComparingPassesRightPrograms(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const start, won = "init_board(mineMap, '0');", `printf("result: won\n");`
+	const won = `printf("result: won\n");`
 	ignoresEnd := []string{"stdin) == NULL", "stdin) == NULL && 0"}
 	line, want := `SEEDS='42 7' CC="$PWD/new-cc" CFLAGS='-O1 -DMARK=2' compare.sh ignores-end.c`, []string{}
 	for name, changes := range map[string][]string{
@@ -2868,9 +2876,9 @@ func TestSlowComparingPassesRightPrograms(t *testing.T) {
 		"like-signal.c": {won, won + "exit(134);"},
 		"exits-1.c":     {won, won + "_Exit(1);"},
 		"exits-255.c":   {won, won + "_Exit(-1);"},
-		"keeps-score.c": {start, start + `if (!fopen("score", "wx") || chdir(getenv("HOME")) || !fopen(".score", "wx")) puts("welcome back");`},
-		"late-once.c":   {start, start + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
-		"old-c.c":       {"int main(", "typedef int bool;\nmain(", start, `init_board(&mineMap, '0'); char unused = NULL; safeCount = strlen("");`},
+		"keeps-score.c": {cGameStart, cGameStart + `if (!fopen("score", "wx") || chdir(getenv("HOME")) || !fopen(".score", "wx")) puts("welcome back");`},
+		"late-once.c":   {cGameStart, cGameStart + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
+		"old-c.c":       {"int main(", "typedef int bool;\nmain(", cGameStart, `init_board(&mineMap, '0'); char unused = NULL; safeCount = strlen("");`},
 	} {
 		writeChangedCoursework(t, filepath.Join(dir, name), changes...)
 		line, want = line+" "+name, append(want, "pass "+name)
@@ -2925,7 +2933,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), "init_board(mineMap, '0');", "init_board(&mineMap, '0');")
+	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), cGameStart, "init_board(&mineMap, '0');")
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
 	wantKeptText(t, stderr, "2.compiler.txt", "A second try, with -std=gnu17 -fcommon:")
 
@@ -2996,16 +3004,15 @@ func TestSlowEachStudentIsMarkedApart(t *testing.T) {
 func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const start = "init_board(mineMap, '0');"
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), start, "void lost(void); lost();")
-	writeChangedCoursework(t, filepath.Join(dir, "data.c"), start, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
-	writeChangedCoursework(t, filepath.Join(dir, "long-line.c"), start, `fprintf(stderr, "%09999d", 0); return 1;`)
+	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), cGameStart, "void lost(void); lost();")
+	writeChangedCoursework(t, filepath.Join(dir, "data.c"), cGameStart, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
+	writeChangedCoursework(t, filepath.Join(dir, "long-line.c"), cGameStart, `fprintf(stderr, "%09999d", 0); return 1;`)
 	writeChangedCoursework(t, filepath.Join(dir, "has-header", "src", "game.c"), "#define ROWS 30", `#include "rows.h"`)
 	writeFileOrFail(t, filepath.Join(dir, "has-header", "include", "rows.h"), "#define ROWS 30\n")
 	writeChangedCoursework(t, filepath.Join(dir, "lacks-header", "game.c"), "#define ROWS 30", `#include "rows.h"`)
 	for _, name := range []string{"saves.c", "saves-too.c"} {
-		writeChangedCoursework(t, filepath.Join(dir, name), start, start+`if (chdir(getenv("TMPDIR")) || !fopen("score", "wx")) puts("again");`)
+		writeChangedCoursework(t, filepath.Join(dir, name), cGameStart, cGameStart+`if (chdir(getenv("TMPDIR")) || !fopen("score", "wx")) puts("again");`)
 	}
 	wantSameResultsBackwards(t, dir, "SEEDS=1 compare.sh ours.c", [][2]string{
 		{"unlinked.c", `(?s)^FAIL unlinked.c: does not compile\n.*lost`},
@@ -3025,7 +3032,6 @@ var longHandInName = strings.Repeat("雷", 84)
 func TestSlowNoProgramStopsTheClass(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const start = "init_board(mineMap, '0');"
 	warnings := strings.Repeat("#warning untidy\n", 5000)
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "circle", "main.c"), "#include <stdio.h>", `#include "game.h"`)
@@ -3034,8 +3040,8 @@ func TestSlowNoProgramStopsTheClass(t *testing.T) {
 	writeFileOrFail(t, filepath.Join(dir, "circle", "input.h"), "#include \"game.h\"\n")
 	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), "#define ROWS", warnings+"#define ROWS")
 	writeChangedCoursework(t, filepath.Join(dir, "buried.c"), "#define ROWS", warnings+"#define ROWS", "return count;", "return misspelt;")
-	writeChangedCoursework(t, filepath.Join(dir, "leaves.c"), start, start+`system("(sleep 60; touch \"$testDir/outlived\") &");`)
-	writeChangedCoursework(t, filepath.Join(dir, "logs.c"), start, start+`FILE *log = fopen("log", "w"); fseek(log, 1000000000, SEEK_SET); fputs("x", log); fclose(log);`)
+	writeChangedCoursework(t, filepath.Join(dir, "leaves.c"), cGameStart, cGameStart+`system("(sleep 60; touch \"$testDir/outlived\") &");`)
+	writeChangedCoursework(t, filepath.Join(dir, "logs.c"), cGameStart, cGameStart+`FILE *log = fopen("log", "w"); fseek(log, 1000000000, SEEK_SET); fputs("x", log); fclose(log);`)
 	writeChangedCoursework(t, filepath.Join(dir, "spins.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "babbles.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "later", "game.c"), "return count;", "return misspelt;")
@@ -3064,7 +3070,7 @@ func TestSlowNoAnswerStopsTheClass(t *testing.T) {
 	dir := packHandIns(t, "cp -R wrong "+longHandInName+`
 		cp -R right babbles && echo '// never built' >>babbles/board.go
 		cp -R right helper && echo 'var _ = helper' >>helper/board.go && echo '// never built' >helper/helper.go`)
-	realGo, _ := exec.LookPath("go")
+	realGo := pathOfTool(t, "go")
 	writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`grep -qs 'never built' board.go helper.go || exec '%s' "$@"
 		echo >>"$testDir/tries"; yes | head -c 20000000`, realGo))
 	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName+" helper",
@@ -3167,7 +3173,7 @@ func TestSlowMarkingAsOnWindows(t *testing.T) {
 		printf 'package main\nconst one = 1\n' >capitals/HELPERS.GO
 		cp -R capitals stale && cp capitals/HELPERS.GO stale/mine.go
 		cp -R stale misspelt && echo 'var _ = misspelt' >>misspelt/board.go`)
-	realSed, _ := exec.LookPath("sed")
+	realSed := pathOfTool(t, "sed")
 	writeShellProgram(t, filepath.Join(dir, "tools", "sed"), fmt.Sprintf(`'%s' "$@" | tr -d '\r'`, realSed))
 	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh crlf capitals stale misspelt`,
 		"5/6 crlf: checkWin", "6/6 capitals", "6/6 stale", "0/6 misspelt: does not compile")
@@ -3207,9 +3213,8 @@ func TestSlowWhatCannotBeReadIsTheCause(t *testing.T) {
 	wantKeptText(t, stderr, "2-file.txt", `^file was not marked, because file/render.go could not be read`)
 	wantKeptText(t, stderr, "5-beside.txt", `beside/lab could not be read`)
 
-	const start = "init_board(mineMap, '0');"
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	writeChangedCoursework(t, filepath.Join(dir, "locks.c"), start, start+`system("mkdir saves && touch saves/1 && chmod 0 saves");`)
+	writeChangedCoursework(t, filepath.Join(dir, "locks.c"), cGameStart, cGameStart+`system("mkdir saves && touch saves/1 && chmod 0 saves");`)
 	wantVerdictLines(t, dir, "SEEDS=1 "+user+"compare.sh ours.c folder file file/game.c above/lab/game.c locks.c", "FAIL folder: cannot read folder",
 		"FAIL file: cannot read file/game.c", "FAIL file/game.c: cannot read file/game.c", "FAIL above/lab/game.c: cannot read above/lab/game.c", "pass locks.c")
 }
@@ -3220,19 +3225,20 @@ func answerWithImports(t *testing.T, dir, imports string, mistake plantedMistake
 	replaceInFileOrFail(t, filepath.Join(dir, "board.go"), `"fmt"`, `"fmt"; `+imports)
 }
 
+const checkWinFirstLine = "func checkWin(s size, safeCount int) bool {"
+
 func TestSlowReadingInputFailsItsStep(t *testing.T) {
 	skipUnlessAskedFor(t)
-	const firstLine = "func checkWin(s size, safeCount int) bool {"
 	for _, c := range []struct{ name, imports, code string }{
-		{"Scanln", "", firstLine + "fmt.Scanln()"},
-		{"a global reader", `"bufio"; "os"`, "var keys = bufio.NewReader(os.Stdin)\n" + firstLine + "keys.ReadString('\\n')"},
-		{"until it gets a number", "", firstLine + "for n := 0; n == 0; { fmt.Scan(&n) }"},
-		{"by name", `"os"`, firstLine + `os.ReadFile("/dev/stdin")`},
-		{"another program", `"os"; "os/exec"`, firstLine + `if safeCount == 899 { pause := exec.Command("sh", "-c", "read key"); pause.Stdin = os.Stdin; pause.Run() }`},
+		{"Scanln", "", checkWinFirstLine + "fmt.Scanln()"},
+		{"a global reader", `"bufio"; "os"`, "var keys = bufio.NewReader(os.Stdin)\n" + checkWinFirstLine + "keys.ReadString('\\n')"},
+		{"until it gets a number", "", checkWinFirstLine + "for n := 0; n == 0; { fmt.Scan(&n) }"},
+		{"by name", `"os"`, checkWinFirstLine + `os.ReadFile("/dev/stdin")`},
+		{"another program", `"os"; "os/exec"`, checkWinFirstLine + `if safeCount == 899 { pause := exec.Command("sh", "-c", "read key"); pause.Stdin = os.Stdin; pause.Run() }`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			handout := startHandoutTest(t)
-			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", firstLine, c.code})
+			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", checkWinFirstLine, c.code})
 			wantOneFailingStep(t, handout, "Step 5 of 6: checkWin reads input")
 		})
 	}
@@ -3249,14 +3255,13 @@ func TestSlowReadingInputFailsItsStep(t *testing.T) {
 func TestSlowNoTestWaitsForEver(t *testing.T) {
 	skipUnlessAskedFor(t)
 	const (
-		firstLine = "func checkWin(s size, safeCount int) bool {"
 		wait      = "time.Sleep(30 * time.Second)"
-		inTheGame = firstLine + `if len(os.Args) < 2 || os.Args[1][:2] != "-t" { ` + wait + " }"
+		inTheGame = checkWinFirstLine + `if len(os.Args) < 2 || os.Args[1][:2] != "-t" { ` + wait + " }"
 	)
 	for _, c := range []struct{ deadline, imports, code, command, says string }{
-		{"deadlineForStarting", `"time"`, "func init() { " + wait + " }\n" + firstLine, "go test", "None had started"},
-		{"deadlineForHandout", `"time"`, firstLine + wait, "go test -run Moves", "go test -v shows"},
-		{"deadlineForOneProgram", `"time"`, firstLine + wait, "go test -run Steps -step checkWin", "checkWin took too long"},
+		{"deadlineForStarting", `"time"`, "func init() { " + wait + " }\n" + checkWinFirstLine, "go test", "None had started"},
+		{"deadlineForHandout", `"time"`, checkWinFirstLine + wait, "go test -run Moves", "go test -v shows"},
+		{"deadlineForOneProgram", `"time"`, checkWinFirstLine + wait, "go test -run Steps -step checkWin", "checkWin took too long"},
 		{"deadlineForOneProgram", `"os"; "time"`, inTheGame, "go test -run SampleInMainGo", "it had not ended"},
 		{"deadlineForOneProgram", `"os"; "time"`, inTheGame, "go test -run RealTerminal", "it had not ended"},
 	} {
@@ -3265,7 +3270,7 @@ func TestSlowNoTestWaitsForEver(t *testing.T) {
 				t.Skip("that test runs only on Linux")
 			}
 			handout := startHandoutTest(t)
-			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", firstLine, c.code})
+			answerWithImports(t, handout, c.imports, plantedMistake{"checkWin", checkWinFirstLine, c.code})
 			replaceInFileOrFail(t, filepath.Join(handout, "board_test.go"), "\t"+c.deadline+" ", "\t"+c.deadline+" = 3 * time.Second // ")
 			got, err := runInShell(t, handout, c.command)
 			if err == nil || !strings.Contains(got, c.says) || !strings.Contains(got, "stopped after 3s") || strings.Count(got, "\n") > 15 {
