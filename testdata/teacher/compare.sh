@@ -341,15 +341,19 @@ save_reasons() {
 	done
 }
 
+# Sees whether any file that its input names has the same bytes as this one.
+has_twin() {
+	while IFS= read -r candidate; do
+		[ -f "$candidate" ] && cmp -s "$1" "$candidate" && return
+	done
+	return 1
+}
+
 # Sees whether each of the reference's files has a twin among these source files and the headers.
 is_the_reference() {
 	list_with_headers "$@" >"$scratch/files" || cannot_save
 	while IFS= read -r original; do
-		twin=''
-		while IFS= read -r candidate; do
-			[ -f "$candidate" ] && cmp -s "$original" "$candidate" && twin=$candidate
-		done <"$scratch/files"
-		[ -n "$twin" ] || return 1
+		has_twin "$original" <"$scratch/files" || return 1
 	done <"$work/reference_files"
 }
 
