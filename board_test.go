@@ -2375,6 +2375,23 @@ func TestHandoutScript(t *testing.T) {
 	wantSameLines(t, "the handout's README", 1, readFileOrFail(t, filepath.Join(handout, "README.md")), readFileOrFail(t, "testdata/teacher/handout.md"))
 }
 
+func TestHandoutHoldsNoWholeAnswer(t *testing.T) {
+	squeeze := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", `\t`, "", `\n`, "").Replace // in a Go string too
+	given, err := runInShell(t, startHandoutTest(t), "find . -type f -exec cat {} +")
+	if err != nil {
+		t.Fatal(err)
+	}
+	comments := regexp.MustCompile(`//.*`)
+	answers := comments.ReplaceAllString(readFileOrFail(t, "board.go")+readFileOrFail(t, "render.go"), "")
+	given = squeeze(given + comments.ReplaceAllString(given, ""))
+	for _, s := range courseworkSteps {
+		body := regexp.MustCompile(`(?s)\nfunc ` + s.function + `\(.*?\{(.*?)\n\}`).FindStringSubmatch(answers)
+		if body == nil || strings.Contains(given, squeeze(body[1])) {
+			t.Errorf("the handout has all of %s, or its body could not be found", s.function)
+		}
+	}
+}
+
 // linkedFolder goes into home/tools, which is a link to disk/tools. From there, ".." is disk, and not home.
 const linkedFolder = `mkdir -p disk/tools home && ln -s ../disk/tools home/tools && cd home/tools && `
 
@@ -2412,7 +2429,7 @@ func TestNothingIsCarriedToTheNextStudent(t *testing.T) {
 func TestMarkScript(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeStudentAnswers(t, filepath.Join(dir, "two wrong"), plantedMistake{"countMineNum", "== '1'", "== 1"},
-		plantedMistake{"checkWin", "return safeCount == s.rows*s.cols-s.mines", `panic("write me")`})
+		plantedMistake{"checkWin", "return", `panic("write me"); return`})
 	writeFileOrFail(t, filepath.Join(dir, "two wrong", "board_test.go"), "package main\n")
 	writeStudentAnswers(t, filepath.Join(dir, "unused"), plantedMistake{"checkWin", "return", "spare := 1; return"})
 	writeStudentAnswers(t, filepath.Join(dir, `=Lee, "Al"`, "unzipped", "lab 4"))
@@ -2439,6 +2456,23 @@ func TestMarkScript(t *testing.T) {
 	}
 }
 
+func TestOnlyCommentsAreBlanked(t *testing.T) {
+	dir := startTeacherTest(t)
+	for _, c := range []struct{ source, want string }{
+		{"a /* b */ c /**/ d\n", "a         c      d\n"},
+		{"a /*/ \"b\n// c */ d / e\n", "a       \n        d / e\n"},
+		{"a // b /* c\nd /* e */\n", "a // b /* c\nd        \n"},
+		{`"\" /*" '"' /* " */ '\'' /* ' */` + "\n", `"\" /*" '"'         '\''        ` + "\n"},
+		{"`\\\n/* a */ \\` /* ` */\n", "`\\\n/* a */ \\`        \n"},
+		{"a /* b\n", "a     \n/*\n"},
+	} {
+		writeFileOrFail(t, filepath.Join(dir, "source"), c.source)
+		if got, _, err := runTeacherScript(t, dir, `awk -f "$scripts/blank-comments.awk" source`); got != c.want || err != nil {
+			t.Errorf("%q became %q (%v), want %q", c.source, got, err, c.want)
+		}
+	}
+}
+
 // cGameStart is the line of coursework.c where a test adds code that is to run once, before the first move.
 const cGameStart = "init_board(mineMap, '0');"
 
@@ -2460,9 +2494,9 @@ func TestCompareScript(t *testing.T) {
 	wantScriptToStop(t, dir, "compare.sh ours.c", "usage:")
 	stderr := wantVerdictLines(t, dir, "SEEDS=42 compare.sh ours.c 'in parts' syntax.c missing.c unmark.c",
 		"pass in parts", "FAIL syntax.c: does not compile", "FAIL missing.c: no such file", `FAIL unmark.c: seed 42, marks: line \d+ differs`)
-	const bothTries = `(?s)syntax.c:\d+.*misspelt.*A second try.*syntax.c:\d+.*misspelt`
-	wantKeptText(t, stderr, "2.compiler.txt", bothTries)
-	wantKeptText(t, stderr, "2-syntax.c.txt", `^FAIL syntax.c: does not compile\n\n(?s).*`+bothTries)
+	wantNotes(t, stderr, `syntax.c does not build as it is: syntax.c:\d+:\d+: .*error: .*misspelt.*`)
+	wantKeptText(t, stderr, "2.compiler.txt", `(?s)syntax.c:\d+.*misspelt.*Again, with .*syntax.c:\d+.*misspelt`)
+	wantKeptText(t, stderr, "2-syntax.c.txt", `^FAIL syntax.c: does not compile\n\n(?s).*syntax.c:\d+.*misspelt`)
 	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
 	seed42 := gameFromSeed(levels[0].size, systemLibc(t), 42)
 	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\n.*\n`+regexp.QuoteMeta(formatDump(&seed42))+
@@ -2798,7 +2832,7 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 	line, want := "SEEDS='42 4294967295' compare.sh ours.c", []string{}
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	for _, c := range []struct{ name, right, wrong, says string }{
-		{"never-wins", "safeCount == row * col - mines", "0", "win: " + differs},
+		{"never-wins", "return safeCount", "return 0 && safeCount", "win: " + differs},
 		{"never-loses", "? HIT_MINE", "? PLAYED", "lose: " + differs},
 		{"repeat", "    if (action == 2 &&", "    *safeCount += action == 1 && showMap[x][y] == '0' && x == 1;\n    if (action == 2 &&", "(marks|repeat): " + differs},
 		{"opens-marked", "action == 1 && showMap[x][y] == '*'", "action == 1 && showMap[x][y] < '0'", "marked: " + differs},
@@ -2878,6 +2912,8 @@ func TestSlowComparingPassesRightPrograms(t *testing.T) {
 		"exits-255.c":   {won, won + "_Exit(-1);"},
 		"keeps-score.c": {cGameStart, cGameStart + `if (!fopen("score", "wx") || chdir(getenv("HOME")) || !fopen(".score", "wx")) puts("welcome back");`},
 		"late-once.c":   {cGameStart, cGameStart + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
+		"rewinds.c":     {"int action, x, y;", "int action, x, y; rewind(stdin);"},
+		"flushes.c":     {"int action, x, y;", "int action, x, y; fflush(stdin); setbuf(stdin, NULL);"},
 		"old-c.c":       {"int main(", "typedef int bool;\nmain(", cGameStart, `init_board(&mineMap, '0'); char unused = NULL; safeCount = strlen("");`},
 	} {
 		writeChangedCoursework(t, filepath.Join(dir, name), changes...)
@@ -2921,9 +2957,9 @@ func TestSlowComparingFindsTheSource(t *testing.T) {
 	}
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours unzipped capital studio both mac header included/main.c second neither cloned",
 		"pass unzipped", "pass capital", "pass studio", "pass both", "pass mac", "pass header", "pass included/main.c", "pass second",
-		"FAIL neither: does not compile", "FAIL cloned: has no .c file")
+		"FAIL neither: seed 1, marks: .*", "FAIL cloned: has no .c file")
 	wantInStderr(t, stderr, "second has more than one program, .* second/final\n", "both has more than one program, .*: both\n")
-	wantKeptText(t, stderr, "9-neither.txt", `(?s)source in neither/z\..*top.c:1`)
+	wantKeptText(t, stderr, "9-neither.txt", `(?s)built from neither/a/old\..*neither/z does not build.*top.c:1`)
 	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*.txt")); len(files) != 3 {
 		t.Errorf("it left %q, want a file for each FAIL, and the compiler's messages for one", files)
 	}
@@ -2935,7 +2971,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), cGameStart, "init_board(&mineMap, '0');")
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
-	wantKeptText(t, stderr, "2.compiler.txt", "A second try, with -std=gnu17 -fcommon:")
+	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -idirafter -std=gnu17 -fcommon:")
 
 	writeFileOrFail(t, filepath.Join(dir, "c89.c"), "int main(void) { return 0; }\n")
 	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
@@ -3043,23 +3079,31 @@ func TestSlowNoProgramStopsTheClass(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "leaves.c"), cGameStart, cGameStart+`system("(sleep 60; touch \"$testDir/outlived\") &");`)
 	writeChangedCoursework(t, filepath.Join(dir, "logs.c"), cGameStart, cGameStart+`FILE *log = fopen("log", "w"); fseek(log, 1000000000, SEEK_SET); fputs("x", log); fclose(log);`)
 	writeChangedCoursework(t, filepath.Join(dir, "spins.c"))
+	writeFileOrFail(t, filepath.Join(dir, "slow.c"), "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#include __FILE__\n#endif\n")
 	writeChangedCoursework(t, filepath.Join(dir, "babbles.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "later", "game.c"), "return count;", "return misspelt;")
 	writeFileOrFail(t, filepath.Join(dir, "later", "game.h"), "")
+	// This compiler lowers the limit on time, so that the test need not wait.
 	writeShellProgram(t, filepath.Join(dir, "endless-cc"), `case $* in
-		*spins.c*) [ "$(ulimit -t)" = 30 ] || exit; while :; do :; done ;;
-		*babbles.c* | *-fcommon*later/game.c*) yes | head -c 20000000; exit ;;
+		*spins.c*) [ "$(ulimit -t)" = 30 ] || exit; echo >>"$testDir/tries"; ulimit -t 1; while :; do :; done ;;
+		*slow.c*) echo >>"$testDir/tries"; ulimit -t 1 ;;
+		*babbles.c* | *-fcommon*later/game.c*) yes | head -c 20000000; exit 1 ;;
 		esac; exec cc "$@"`)
-	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/endless-cc" compare.sh ours.c circle warned.c buried.c leaves.c logs.c spins.c babbles.c `+longHandInName+" later ours.c",
+	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/endless-cc" compare.sh ours.c circle warned.c buried.c leaves.c logs.c spins.c babbles.c `+longHandInName+" later slow.c ours.c",
 		"FAIL circle: does not compile", "pass warned.c", "FAIL buried.c: does not compile", "pass leaves.c", "FAIL logs.c: seed 1, win: dies of the signal XFSZ",
-		"FAIL spins.c: does not compile", "FAIL babbles.c: does not compile", "FAIL "+longHandInName+": no such file", "FAIL later: does not compile", "pass ours.c")
-	wantKeptText(t, stderr, "1-circle.txt", `^(.*\n){1,100}$`)
-	wantKeptText(t, stderr, "1-circle.txt", `\.h:\d+:\d+: .*nested`)
+		"FAIL spins.c: does not compile", "FAIL babbles.c: does not compile", "FAIL "+longHandInName+": no such file", "FAIL later: does not compile",
+		"FAIL slow.c: does not compile", "pass ours.c")
+	wantInStderr(t, stderr, `circle does not build .*\.h:\d+:\d+: .*nested`, "buried.c does not build .*misspelt", "spins.c does not build .*30 seconds")
+	wantKeptText(t, stderr, "1-circle.txt", `^(.*\n){1,50}.*\.h:\d+:\d+: .*nested.*\n\n$`) // it ends by itself, as it must where no limit works
 	wantKeptText(t, stderr, "3-buried.c.txt", `^(.*\n){1,50}.*misspelt`)
-	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n)?The build used all, .* 30 seconds .*\n$`)
-	wantKeptText(t, stderr, "7-babbles.c.txt", `^FAIL.*\n\n(y\n){40}.*\nThe build was stopped after 16000000 bytes .*\n$`)
+	wantKeptText(t, stderr, "6-spins.c.txt", `^FAIL.*\n\n(.*\n){1,2}The build was killed.* 30 seconds .*\n\n$`)
+	wantKeptText(t, stderr, "10-slow.c.txt", `The build was killed.* 30 seconds`)
+	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 2 {
+		t.Errorf("%d builds were killed, want one for each of two students", tries)
+	}
+	wantKeptText(t, stderr, "7-babbles.c.txt", `^FAIL.*\n\n.*\n(y\n){40}.*\nThe build was stopped after 16000000 bytes .*\n\n$`)
 	wantKeptText(t, stderr, "8-"+strings.Repeat("雷", 66)+".txt", "^FAIL "+longHandInName)
-	wantKeptText(t, stderr, "9-later.txt", `\nA second try.*\n(y\n){40}.*\nThe build was stopped .*\n$`)
+	wantKeptText(t, stderr, "9-later.txt", `\n(y\n){40}.*\nThe build was stopped .*\n\n$`)
 	if _, err := os.Stat(filepath.Join(dir, "outlived")); err == nil {
 		t.Error("a process that a student's program started was left running")
 	}
@@ -3069,16 +3113,17 @@ func TestSlowNoAnswerStopsTheClass(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := packHandIns(t, "cp -R wrong "+longHandInName+`
 		cp -R right babbles && echo '// never built' >>babbles/board.go
-		cp -R right helper && echo 'var _ = helper' >>helper/board.go && echo '// never built' >helper/helper.go`)
+		cp -R right helper && echo 'var _ = helper' >>helper/board.go && echo '// never built' >helper/helper.go
+		cp -R helper third && mv third/helper.go third/helper.go.txt && mv third/board.go third/board.go.txt`)
 	realGo := pathOfTool(t, "go")
 	writeShellProgram(t, filepath.Join(dir, "tools", "go"), fmt.Sprintf(`grep -qs 'never built' board.go helper.go || exec '%s' "$@"
 		echo >>"$testDir/tries"; yes | head -c 20000000`, realGo))
-	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName+" helper",
-		"0/6 babbles: does not compile", "5/6 "+longHandInName+": checkWin", "0/6 helper: does not compile")
+	stderr := wantVerdictLines(t, dir, `PATH="$PWD/tools:$PATH" mark.sh babbles `+longHandInName+" helper third",
+		"0/6 babbles: does not compile", "5/6 "+longHandInName+": checkWin", "0/6 helper: does not compile", "0/6 third: does not compile")
 	wantKeptText(t, stderr, "1-babbles.txt", `^0/6.*\n\n(y\n){40}.*\nThe build was stopped .*\n$`)
 	wantKeptText(t, stderr, "2-"+strings.Repeat("雷", 66)+".txt", "checkWin is wrong")
-	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 2 {
-		t.Errorf("%d builds reached the limit, want one for each of two students", tries)
+	if tries := len(readFileOrFail(t, filepath.Join(dir, "tries"))); tries != 3 {
+		t.Errorf("%d builds reached the limit, want one for each of three students", tries)
 	}
 }
 
@@ -3130,11 +3175,184 @@ func TestSlowComparingTellsAProgramFromWhatIsBesideIt(t *testing.T) {
 		writeFileOrFail(t, filepath.Join(dir, path), text)
 	}
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours spoilt hidden backup included neither builds angled nested own-time versions",
-		`FAIL spoilt: seed 1, marks: .*`, "pass hidden", "pass backup", "pass included", "FAIL neither: does not compile",
+		`FAIL spoilt: seed 1, marks: .*`, "pass hidden", "pass backup", "pass included", "FAIL neither: seed 1, marks: .*",
 		"FAIL builds: seed 1, win: line 1 differs", "pass angled", "pass nested", "pass own-time", "pass versions")
-	wantNotes(t, stderr, "of 2 folders with source, the reference is ours/src", ".* passes: backup/game.c", ".* passes: included/main.c")
-	wantKeptText(t, stderr, "5-neither.txt", `\nneither/a.c: .* differs\nneither/b.c: .* differs\nneither/old: does not compile\n\n(?s).*main`)
+	wantNotes(t, stderr, "of 2 folders with source, the reference is ours/src", ".* passes: backup/game.c", ".* passes: included/main.c",
+		"neither does not build .*", ".* got furthest: neither/a.c", "versions has different headers called rows.h, .*")
+	wantKeptText(t, stderr, "5-neither.txt", `\nneither/a.c: .* differs\nneither/b.c: .* differs\n\nneither does not build(?s).*main.*neither/old/c.c:\d+`)
 	wantScriptToStop(t, dir, "compare.sh backup hidden", "the reference, backup, fails: does not compile")
+}
+
+// writeProgramInParts writes the usual three files, with changes to game.c as for writeChangedCoursework.
+func writeProgramInParts(t *testing.T, folder string, pairs ...string) {
+	t.Helper()
+	writeChangedCoursework(t, filepath.Join(folder, "game.c"), append(pairs, "int main(", "int play(")...)
+	writeFileOrFail(t, filepath.Join(folder, "game.h"), "int play(int, char **);\n")
+	writeFileOrFail(t, filepath.Join(folder, "test.c"), "#include \"game.h\"\nint main(int n, char **v) { return play(n, v); }\n")
+}
+
+const cHelloProgram = "#include <stdio.h>\nint main(void) { puts(\"hello\"); return 0; }\n"
+
+func TestSlowOneStrayFileCostsNothing(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	for path, text := range map[string]string{
+		"old/game_old.c":             "int play(int n, char **v) { return 0; }\n",
+		"scrap/tempCodeRunnerFile.c": "return play(n\n",
+		"twelve/a.c":                 cHelloProgram,
+		"thirteen/a.c":               cHelloProgram,
+	} {
+		writeProgramInParts(t, filepath.Join(dir, filepath.Dir(path)))
+		writeFileOrFail(t, filepath.Join(dir, path), text)
+	}
+	stderr := wantVerdictLines(t, dir, `for n in 4 5 6 7 8 9 10 11 12; do touch twelve/part$n.c thirteen/part$n.c; done; touch thirteen/part13.c
+		SEEDS=1 compare.sh ours.c old scrap twelve thirteen`, "pass old", "pass scrap", "pass twelve", "FAIL thirteen: seed 1, win: line 1 differs")
+	wantNotes(t, stderr, ".* passes: old without game_old.c", ".* passes: scrap without tempCodeRunnerFile.c", ".* passes: twelve without a.c",
+		"thirteen does not build .*main.*", ".* got furthest: thirteen/a.c")
+}
+
+func TestSlowFailIsAboutTheProgramThatGotFurthest(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "games", "a.c"), "result: won", "you won") // late in the first game
+	writeChangedCoursework(t, filepath.Join(dir, "games", "b.c"), "action == 1 &&", "action <= 1 &&")
+	writeProgramInParts(t, filepath.Join(dir, "lines"), "result: won", "you won")
+	writeProgramInParts(t, filepath.Join(dir, "crash"), `printf("result: won\n");`, `printf("result: won\n"); abort();`)
+	writeProgramInParts(t, filepath.Join(dir, "unbuilt"), "return count;", "return misspelt;")
+	for _, folder := range []string{"lines", "crash", "unbuilt"} {
+		writeFileOrFail(t, filepath.Join(dir, folder, "a.c"), cHelloProgram)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c games lines crash unbuilt", `FAIL games: seed 1, actions: line \d+ differs`,
+		`FAIL lines: seed 1, win: line \d\d+ differs`, "FAIL crash: seed 1, win: dies of the signal ABRT", "FAIL unbuilt: seed 1, win: line 1 differs")
+	wantInStderr(t, stderr, "got furthest: games/b.c\n", "got furthest: lines without a.c\n", "unbuilt does not build .*misspelt")
+	wantKeptText(t, stderr, "1.moves", `^3 \d \d\n`)
+	wantKeptText(t, stderr, "2.got.stdout", `you won\n$`)
+	wantKeptText(t, stderr, "2-lines.txt", `built from lines without a.c(?s:.*)"you won"(?s:.*)played:\n\nlines/a.c: .*\nlines without a.c: .*\n`)
+	wantKeptText(t, stderr, "4-unbuilt.txt", `(?s)built from unbuilt/a.c.*game.c:\d+.*misspelt`)
+}
+
+func TestSlowFailedBuildShowsItsCauseOnce(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const callsLost = "void lost(void); lost();"
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeProgramInParts(t, filepath.Join(dir, "syntax"), "return count;", "return count")
+	writeProgramInParts(t, filepath.Join(dir, "old-c"), cGameStart, callsLost, "#define ROWS", "#include \"game.h\"\n#define ROWS")
+	replaceInFileOrFail(t, filepath.Join(dir, "old-c", "game.h"), "int play", "int score;\nint play")
+	writeProgramInParts(t, filepath.Join(dir, "new-c"), cGameStart, "NEW_TYPE flag; "+callsLost)
+	writeProgramInParts(t, filepath.Join(dir, "warned"), cGameStart, `printf("%s: error: no", 1); `+callsLost)
+	writeProgramInParts(t, filepath.Join(dir, "apart", "src"))
+	writeShellProgram(t, filepath.Join(dir, "new-cc"), // it has a type that the old rules lack, as C23 has bool
+		`case $* in *-std=*) ;; *) set -- -DNEW_TYPE=int "$@" ;; esac; exec cc -Wformat "$@"`)
+	stderr := wantVerdictLines(t, dir, `mkdir apart/test && mv apart/src/test.c apart/test && SEEDS=1 CC="$PWD/new-cc" compare.sh ours.c syntax old-c new-c warned apart`,
+		"FAIL syntax: does not compile", "FAIL old-c: does not compile", "FAIL new-c: does not compile", "FAIL warned: does not compile", "FAIL apart: does not compile")
+	wantNotes(t, stderr, `syntax does not build as it is: syntax/game.c:\d+.*';'.*`, "old-c .*lost.*", "new-c .*lost.*", "warned .*lost.*", "apart/src .*main.*")
+	letter := readKeptFile(t, stderr, "1-syntax.txt")
+	if strings.Count(letter, "error") != 1 || strings.Count(letter, "\n") > 12 || regexp.MustCompile(`-fpermissive|-W|main|test.c`).MatchString(letter) {
+		t.Errorf("the student's file is\n%swant the one error, and nothing of our flags or of the files alone", letter)
+	}
+	wantKeptText(t, stderr, "5-apart.txt", `(?s)apart/src does not build.*main.*apart/test does not build.*play`)
+}
+
+func TestSlowSearchForHeaders(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const right, wrong = "#define MINES 10\n", "#define MINES 11\n"
+	writeChangedCoursework(t, filepath.Join(dir, "ours", "src", "game.c"), "return count;", "return count + 0;")
+	for folder, header := range map[string]string{
+		"course": `"given.h"`, "labs": `"time.h"` + "\n" + right, "own-quoted": `"time.h"`, "own-new": `"time.h"`, "own-angled": "<errno.h>",
+		"by-name": `"rules.h"`, "by-depth": `"rules.h"`, "doubt": `"rules.h"`, "same": `"rules.h"`, "beside": `"rules.h"`,
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, folder, "src", "game.c"), "#define ROWS", "#include "+header+"\n#define ROWS", "mines = 10", "mines = MINES")
+	}
+	for path, text := range map[string]string{
+		"given/given.h": right, "course/starter/given.h": wrong,
+		"labs/lab2/time.h":       "class Time {};\n",
+		"own-quoted/inc/time.h":  right + "#ifndef OLD_RULES\n#error\n#endif\n",
+		"own-new/inc/time.h":     right + "#ifdef OLD_RULES\n#error\n#endif\n",
+		"own-angled/src/errno.h": right,
+		"by-name/a/rules.h":      right, "by-name/b/rules.h": wrong,
+		"by-depth/z/rules.h": right, "by-depth/a/a/rules.h": wrong,
+		"doubt/backup/rules.h": wrong, "doubt/inc/rules.h": right, "doubt/old/rules.h": right,
+		"same/a/rules.h": right, "same/b/rules.h": right,
+		"beside/src/rules.h": right, "beside/old/rules.h": wrong,
+		"ours/a/rules.h": right, "ours/b/rules.h": wrong,
+	} {
+		writeFileOrFail(t, filepath.Join(dir, path), text)
+	}
+	writeShellProgram(t, filepath.Join(dir, "telling-cc"), `case $* in *-std=*) set -- -DOLD_RULES "$@" ;; esac; exec cc "$@"`)
+	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/telling-cc" CFLAGS=-Igiven compare.sh ours course labs own-quoted own-new own-angled by-name by-depth same beside doubt`,
+		"pass course", "pass labs", "pass own-quoted", "pass own-new", "pass own-angled", "pass by-name", "pass by-depth", "pass same", "pass beside", "FAIL doubt: seed 1, .*")
+	const doubt = "doubt has different headers called rules.h, .*: doubt/backup/rules.h is found before doubt/inc/rules.h"
+	wantNotes(t, stderr, "ours has different headers .*", "by-name has .*: by-name/a/rules.h is found .*", "by-depth has .*: by-depth/z/rules.h is found .*", doubt)
+	wantKeptText(t, stderr, "10-doubt.txt", doubt)
+}
+
+// atTerminal wraps a line for runTeacherScript, so that it has a terminal. That shows stderr too, and ends lines with CRLF.
+func atTerminal(t *testing.T, line string) string {
+	if runtime.GOOS != "linux" {
+		t.Skip("script takes other flags on " + runtime.GOOS)
+	}
+	needTool(t, "script")
+	return "SHELL=/bin/sh env --default-signal script -qec '" + line + "' /dev/null" // the tests may be ignoring Ctrl-C
+}
+
+func TestSlowProgramMayUseTheTerminal(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "sets.c"), cGameStart, cGameStart+`system("stty sane </dev/tty");`)
+	writeChangedCoursework(t, filepath.Join(dir, "reads.c"), cGameStart, cGameStart+`system("read key </dev/tty");`)
+	wantVerdictLines(t, dir, atTerminal(t, "SEEDS=1 compare.sh ours.c sets.c reads.c"), "pass sets.c\r", "pass reads.c\r", ".*SEEDS.*")
+}
+
+func TestSlowCtrlCLeavesNothingRunning(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "waits.c"), cGameStart, `system("echo $PPID >\"$testDir/running\"; exec tail -f /dev/null");`)
+	writeShellProgram(t, filepath.Join(dir, "tools", "sleep"), fmt.Sprintf("exec '%s' 120", pathOfTool(t, "sleep"))) // so that no deadline kills it
+	const (
+		pressKey = `for _ in $(seq 1200); do [ -s running ] && grep -qs . minesweeper.*/2/pid && break; sleep 0.1; done; printf '\003'`
+		look     = `for _ in $(seq 100); do ps -o stat= -p "$(cat running)" | grep -qv Z || exit 0; sleep 0.1; done; kill -9 "-$(cat running)"; echo still running`
+	)
+	needTool(t, "ps")
+	compare := atTerminal(t, `PATH="$PWD/tools:$PATH" SEEDS=1 exec compare.sh ours.c missing.c waits.c ours.c`)
+	wantVerdictLines(t, dir, "{ "+pressKey+"; } | "+compare+"; echo exit $?; "+look, "FAIL missing.c: .*", ".*the results are in .*", "exit 1")
+}
+
+func TestSlowNoCommentChangesAMark(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		cp -R right helper && sed 's/count++/count += one/' right/board.go >helper/board.go
+		cp -R helper tests && cp -R right board && cp -R right unclosed
+		printf '%s\n' 'package main' 'func first() {} // (t *testing.T)' 'var _ = 1 /*' 'func newGame(t *testing.T)' '*/' 'const one = 1' >helper/more.go
+		printf '%s\n' 'package main' 'const one = 1' >tests/more.go && echo 'func TestMine(t *testing.T) {' >tests/mine_test-1.go
+		printf '%s\n' '/*' 'func parseLine(' '*/' >>board/board.go
+		echo '/*' >>unclosed/board.go
+		cp -R wrong renamed && mv renamed/board.go renamed/lee.go && printf '%s\n' 'package main /*' 'func newGame(' '*/' >renamed/a.go
+		cp -R wrong inside && sed 's|func checkWin|/* a */ func /* b */ checkWin /* c */|; s|ROWS = 30|ROWS = /* was 30 */ 9|' wrong/board.go >inside/board.go`)
+	// This right openCell leans on the wrong checkWin, so it keeps its mark only if ours can be put in that one's place.
+	replaceInFileOrFail(t, filepath.Join(dir, "inside", "board.go"), "if count == 0 {", "if count == 0 && !checkWin(s, *safeCount) {")
+	stderr := wantVerdictLines(t, dir, "mark.sh helper tests board unclosed renamed inside",
+		"6/6 helper", "6/6 tests", "6/6 board", "0/6 unclosed: does not compile", "5/6 renamed: checkWin", "5/6 inside: checkWin")
+	wantNotes(t, stderr)
+	wantKeptText(t, stderr, "6-inside.txt", "put back to 30")
+}
+
+func TestSlowSpareCopyIsNamed(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		cp -R wrong spare && cp right/board.go 'spare/board (1).go' && mkdir spare/new && cp right/render.go spare/new
+		cp -R right full && echo // >>full/board.go && cp blank/board.go 'full/board (1).go'
+		cp -R wrong drafts && mkdir drafts/.history && cp right/board.go drafts/board2.go
+		for n in 1 2 3 4 5 6 7 8 9 10 11; do cp right/board.go drafts/.history/board_$n.go; done
+		cp -R wrong capitals && ln capitals/board.go capitals/BOARD.GO`) // two names for one file, as on a disk that ignores case
+	stderr := wantVerdictLines(t, dir, "mark.sh spare full capitals drafts", "5/6 spare: checkWin", "6/6 full", "5/6 capitals: checkWin", "5/6 drafts: checkWin")
+	wantNotes(t, stderr, "spare/new/render.go is a spare copy, .*", `spare/board \(1\).go is a spare copy, .*`, "drafts/board2.go .*(\ndrafts/.history/.*){9}")
+	wantKeptText(t, stderr, "1-spare.txt", `spare/board \(1\).go is a spare copy, which did not count`)
 }
 
 func TestSlowComparingSaysWhereToLook(t *testing.T) {
@@ -3151,7 +3369,7 @@ func TestSlowComparingSaysWhereToLook(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours copied own-header packed lab.zip",
 		"pass copied", "pass own-header", "FAIL packed: has no .c file", "FAIL lab.zip: does not compile")
 	wantNotes(t, stderr, "copied has the reference's source, byte for byte",
-		"packed has an archive, .*/a.7Z", ".*/b.gz", ".*/c.rar", ".*/d.tar", ".*/in/e.tgz", "lab.zip has an archive, .*")
+		"packed has an archive, .*/a.7Z", ".*/b.gz", ".*/c.rar", ".*/d.tar", ".*/in/e.tgz", "lab.zip does not build .*", "lab.zip has an archive, .*")
 }
 
 func TestSlowMarkingSaysWhereToLook(t *testing.T) {
@@ -3208,15 +3426,18 @@ func TestSlowWhatCannotBeReadIsTheCause(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, user+"mark.sh folder file no-entry above/lab beside link spare", "0/6 folder: cannot read board.go",
 		"0/6 file: cannot read render.go", "0/6 no-entry: cannot read board.go", "0/6 above/lab: cannot read board.go", "0/6 beside: initBoard .*",
 		"0/6 link: cannot read render.go", "6/6 spare")
-	wantInStderr(t, stderr, "because folder could not", "because file/render.go could not", "because no-entry could not",
-		"because above/lab could not", "beside/lab could not be read", "because link/render.go could not")
-	wantKeptText(t, stderr, "2-file.txt", `^file was not marked, because file/render.go could not be read`)
+	wantNotes(t, stderr, ".* because folder could not be read", ".* because file/render.go could not be read", ".* because no-entry could not be read",
+		".* because above/lab could not be read", "beside/lab could not be read", ".* because link/render.go could not be read")
+	wantKeptText(t, stderr, "2-file.txt", `^file was not marked, because file/render.go could not be read.\n\n.*\n(\S+\n)+$`)
 	wantKeptText(t, stderr, "5-beside.txt", `beside/lab could not be read`)
 
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "locks.c"), cGameStart, cGameStart+`system("mkdir saves && touch saves/1 && chmod 0 saves");`)
-	wantVerdictLines(t, dir, "SEEDS=1 "+user+"compare.sh ours.c folder file file/game.c above/lab/game.c locks.c", "FAIL folder: cannot read folder",
+	stderr = wantVerdictLines(t, dir, "SEEDS=1 "+user+"compare.sh ours.c folder file file/game.c above/lab/game.c locks.c", "FAIL folder: cannot read folder",
 		"FAIL file: cannot read file/game.c", "FAIL file/game.c: cannot read file/game.c", "FAIL above/lab/game.c: cannot read above/lab/game.c", "pass locks.c")
+	wantNotes(t, stderr, "folder could not be read", "file/game.c could not be read", "file/game.c could not be read", "above/lab/game.c could not be read")
+	wantKeptText(t, stderr, "1-folder.txt", `^FAIL folder: cannot read folder\n\n$`)
+	wantScriptToStop(t, dir, user+"compare.sh folder ours.c", "fails: cannot read folder")
 }
 
 // answerWithImports is writeStudentAnswers for one mistake in board.go, which needs more packages, such as `"os"; "time"`.
@@ -3277,6 +3498,16 @@ func TestSlowNoTestWaitsForEver(t *testing.T) {
 				t.Errorf("%s printed\n%swant it to stop after 3s, and say %q", c.command, got, c.says)
 			}
 		})
+	}
+}
+
+func TestSlowTimeoutFlagLiftsTheHandoutsDeadline(t *testing.T) {
+	skipUnlessAskedFor(t)
+	handout := startHandoutTest(t)
+	writeStudentAnswers(t, handout)
+	replaceInFileOrFail(t, filepath.Join(handout, "board_test.go"), "\tdeadlineForHandout ", "\tdeadlineForHandout = 0 * time.Second // ")
+	if got, err := runInShell(t, handout, "go test -run '^TestSteps$' -timeout 5m"); err != nil {
+		t.Errorf("with -timeout 5m, go test printed\n%s", got)
 	}
 }
 

@@ -14,7 +14,7 @@ functions='initBoard setMine countMineNum openCell checkWin printBoard'
 any_function=$(echo "$functions" | tr ' ' '|')
 
 most_bytes=16000000 # of what one build or one run may print
-most_cpu_seconds=30 # of the processor's time, for one build
+most_cpu_seconds=30 # of the processor's time, for each process of a build or a run
 
 usage() {
 	printf '%s\n' "$@" >&2
@@ -23,6 +23,12 @@ usage() {
 
 note() {
 	printf '%s: %s\n' "${0##*/}" "$1" >&2
+}
+
+# Tells the teacher something, and prints the same for the student's file.
+tell_both() {
+	note "$1"
+	printf '%s.\n\n' "$1"
 }
 
 stop() {
@@ -150,15 +156,14 @@ list_unreadable() {
 	done
 }
 
-# This is for a student who loses a mark or fails: their work may be where we could not look. It
-# tells the teacher of each such place, and prints what the student should know. The pattern is as above.
+# say_where_to_look PATTERN CAUSE is for a student who loses a mark or fails: their work may be where we
+# could not look. It names each such place, but for one that has been given as the CAUSE already.
 say_where_to_look() {
 	paths_named '[.](zip|rar|7z|tar|gz|tgz)$' | while IFS= read -r found; do
 		note "$student has an archive, which was not opened: $found"
 	done
 	list_unreadable "$1" | while IFS= read -r found; do
-		note "$found could not be read"
-		printf '%s\n\n' "$found could not be read."
+		[ "$found" = "$2" ] || tell_both "$found could not be read"
 	done
 }
 
@@ -177,11 +182,15 @@ save_as() {
 	head -c "$most_bytes" >"$1" || rm -f "$1"
 }
 
-# Prints the start of a file of messages. The first error may come after many other lines, so it is looked for.
+# These patterns fit the lines in which a compiler or a linker reports an error, or a process that was killed.
+error_lines='^[^ ].*: (fatal )?error: |: (undefined reference|multiple definition)|referenced from:|^duplicate symbol'
+killed_lines='signal terminated program|command failed due to signal|: signal: killed'
+
+# Prints the start of its input. The first error may come after many other lines, so it is looked for.
 show_start() {
-	LC_ALL=C cut -b 1-300 "$1" | LC_ALL=C awk '
-		NR == 41                            { print "(From here on, only the first few errors are shown.)" }
-		NR <= 40 || /error/ && errors++ < 5 { print }
+	LC_ALL=C cut -b 1-300 | LC_ALL=C awk -v error="$error_lines" '
+		NR == 41                               { print "(From here on, only the first few errors are shown.)" }
+		NR <= 40 || $0 ~ error && errors++ < 5 { print }
 	'
 }
 
@@ -189,26 +198,26 @@ show_start() {
 # If it fails at one of the limits, $limit_reached says which. Otherwise that is empty.
 build_and_save() {
 	limit_reached=''
-	rm -f "$place/built"
+	rm -f "$place/status"
 	{
 		set_limits
-		"$@" </dev/null && true >"$place/built"
-		times >"$place/times" # its second line, such as "0m1.5s 0m0.2s", adds up to the time used
+		"$@" </dev/null
+		echo $? >"$place/status"
 	} 2>&1 | save_as "$place/messages"
 	[ -f "$place/messages" ] || cannot_save
-	[ ! -f "$place/built" ] || return 0
-	seconds=$(awk -F '[ms ]+' 'NR == 2 { print int(60 * ($1 + $3) + $2 + $4) }' "$place/times")
+	build_status=$(cat "$place/status" 2>/dev/null)
+	[ "$build_status" != 0 ] || return 0
 	if [ "$(wc -c <"$place/messages")" -ge "$most_bytes" ]; then
 		limit_reached="The build was stopped after $most_bytes bytes of messages."
-	elif [ "${seconds:-0}" -ge $((most_cpu_seconds - 3)) ]; then # "times" and the limit count a little differently
-		limit_reached="The build used all, or nearly all, of its $most_cpu_seconds seconds of the processor's time."
+	elif [ "${build_status:-0}" -gt 128 ] || LC_ALL=C grep -Eq "$killed_lines" "$place/messages"; then
+		limit_reached="The build was killed. Each of its processes may use $most_cpu_seconds seconds of the processor's time."
 	fi
 	return 1
 }
 
-# Prints what a student is told of the last build.
+# Prints what a student is told of a build, whose messages are its input.
 explain_build() {
-	show_start "$place/messages"
+	show_start
 	[ -z "$limit_reached" ] || echo "$limit_reached"
 }
 
@@ -226,7 +235,9 @@ run_for() {
 	shift 2
 	{
 		set_limits
-		HOME=$PWD TMPDIR=$PWD ../program.exe "$@" <"$input" 2>&4 3>&- 4>&- 5>&- &
+		trap '' TTOU TTIN # these signals would pause a background program that uses the terminal, as stty does
+		# shellcheck disable=SC2002 # from a file, rewind(stdin) would start the moves again
+		cat "$input" | HOME=$PWD TMPDIR=$PWD ../program.exe "$@" 2>&4 3>&- 4>&- 5>&- &
 		if echo $! >"$scratch/pid"; then # without that file, nothing could stop it later
 			wait $!
 			echo $? >"$scratch/status"

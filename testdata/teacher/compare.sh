@@ -16,6 +16,7 @@
 compiler=${CC:-cc}
 scripts='win lose marks repeat marked flood edges lose_first actions'
 most_seconds=5
+most_files=12 # for trying all but one, whose cost grows with the square of their number
 source_names='[.](c|C|cpp)$' header_names='[.][hH]$'
 
 # New compilers refuse much first-year C that older ones accept, or only warn of. These flags ask for
@@ -28,7 +29,7 @@ for flag in ${CFLAGS:-}; do
 done
 old_rules="$old_rules${old_warnings:+ $old_warnings}"
 
-need go "$compiler" awk sed grep find sort basename cat cp cmp cut head wc mktemp sleep
+need go "$compiler" awk sed grep find sort uniq basename env cat cp cmp cut head wc mktemp sleep
 make_folders
 (cd -P "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
 
@@ -80,6 +81,24 @@ header_folders() (
 	}' | sort -u -k 1,1n -k 2,2n -k 3,3n -k 4,4n -k 5 | cut -d ' ' -f 5- | head -n 100 # a command's length has a limit
 )
 
+# Names each header that the search has to choose: different ones have its name, and none is beside the source.
+name_doubtful_headers() (
+	export LC_ALL=C
+	folders=$(header_folders | sed 's#$#/#')
+	files_named "$header_names" | sed 's#.*/##' | sort | uniq -d | while IFS= read -r name; do
+		[ ! -f "$path$below/$name" ] || continue
+		first=''
+		printf '%s\n' "$folders" | while IFS= read -r folder; do
+			header=$path$folder$name
+			[ -f "$header" ] || continue
+			first=${first:-$header}
+			cmp -s "$first" "$header" && continue
+			tell_both "$path has different headers called $name, and none beside the source: $first is found before $header"
+			break
+		done
+	done
+)
+
 # Calls a function with the source files of $path$below, which may be one file itself.
 with_sources() {
 	function_to_call=$1
@@ -105,44 +124,52 @@ list_with_headers() {
 
 # ---- Building and running a C program. ----
 
-# Prints $heading and then its input, less the name that a compiler makes up anew for each object file.
-under_heading() {
-	printf '%b' "$heading" && LC_ALL=C sed 's#[^ ]*/[^ ]*[.]o:#(object file):#g'
-}
-
-# compile HEADING HEADER_FLAG ARGUMENT... gives the compiler each folder of headers, after that flag.
-# It adds the heading and the messages to $place/all_messages, and their start to $place/errors.
+# compile HEADER_FLAG RULES FILE... gives the compiler each folder of headers, after that flag. It sets $bad_files to
+# the number that have an error. -Wfatal-errors ends each at its first, even if its headers include each other for ever.
 compile() {
-	heading=$1 header_flag=$2
+	[ -z "$limit_reached" ] || return 1 # another try would end the same way
+	header_flag=$1 rules=$2
 	shift 2
 	while IFS= read -r folder; do
 		set -- "$@" "$header_flag" "$path$folder"
 	done <"$place/header_folders"
-	# shellcheck disable=SC2086 # CFLAGS may hold several flags
-	build_and_save "$compiler" -include "$teacher/pin-time.h" -o "$place/program.exe" -x c "$@" "$teacher/exit-zero.c" \
-		${CFLAGS:-} -lm
+	# shellcheck disable=SC2086 # $rules and CFLAGS may hold several flags
+	build_and_save env LC_ALL=C "$compiler" -Wfatal-errors -include "$teacher/pin-time.h" -o "$place/program.exe" \
+		-x c $rules "$@" "$teacher/exit-zero.c" ${CFLAGS:-} -lm
 	compiled=$?
-	under_heading <"$place/messages" >>"$place/all_messages" || cannot_save
-	explain_build | under_heading >>"$place/errors" || cannot_save
+	bad_files=$(LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages")
+	[ ! -s "$place/all_messages" ] || printf '\nAgain, with %s:\n' "$header_flag${rules:+ $rules}" >>"$place/all_messages"
+	tidy_messages >>"$place/all_messages" || cannot_save
 	return "$compiled"
 }
 
-# -iquote finds "game.h", but <game.h> needs -I. That is tried last, as it lets a student's own
-# time.h hide the real one. A build that reached a limit is not tried again: it would end the same way.
-# shellcheck disable=SC2086 # $old_rules holds several flags
-some_try_compiles() {
-	compile '' -iquote "$@" && return
-	[ -z "$limit_reached" ] || return 1
-	compile "\nA second try, with $old_rules:\n" -iquote $old_rules "$@" && return
-	[ -z "$limit_reached" ] && [ -s "$place/header_folders" ] || return 1
-	compile "\nA third try, with -I for each folder of headers:\n" -I $old_rules "$@"
+# Prints the last try's messages, less what GCC says of our own flags, and the names that it makes up for object files.
+tidy_messages() {
+	LC_ALL=C sed -e '/^cc1.*-fpermissive/d' -e '/^compilation terminated/d' \
+		-e 's#[^ ]*/[^ ]*[.]o:#(object file):#g' "$place/messages"
 }
 
-# Builds these files in $place. If that fails, $problem says why, and $place/errors has the compiler's first messages.
+# -idirafter finds only what the system's headers and the teacher's -I lack, so it goes first. Of its two tries, the
+# student is shown the one that got further. Then -iquote lets their own "time.h" come first, and -I their <time.h>.
+some_try_compiles() {
+	compile -idirafter '' "$@" && return
+	bad_at_first=$bad_files
+	tidy_messages >"$place/errors" || cannot_save
+	compile -idirafter "$old_rules" "$@" && return
+	[ "$bad_files" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
+	if folders_with "$header_names" | LC_ALL=C grep -qvxF -- "$below"; then # a header beside the source is first already
+		compile -iquote '' "$@" && return
+		compile -iquote "$old_rules" "$@" && return
+	fi
+	[ -s "$place/header_folders" ] && compile -I "$old_rules" "$@"
+}
+
+# Builds these files in $place. If that fails, $problem says why, and $place/errors has any messages.
 build() {
 	make_empty "$place"
 	true >"$place/errors"
 	header_folders >"$place/header_folders" || cannot_save
+	limit_reached=''
 	if [ $# -gt 0 ]; then
 		some_try_compiles "$@" && return
 		problem="does not compile"
@@ -151,9 +178,13 @@ build() {
 	else
 		problem="no such file"
 	fi
+	return 1
+}
+
+# When nothing builds, a file that can't be read is given as the cause.
+blame_unreadable() {
 	unreadable=$(list_unreadable "$source_names|$header_names" | head -n 1)
 	[ -z "$unreadable" ] || problem="cannot read $unreadable"
-	return 1
 }
 
 # play SEED MOVES OUTPUT saves what the program prints as OUTPUT.stdout and
@@ -180,14 +211,17 @@ did_not_crash() {
 	return 1
 }
 
+# Prints the number of the first line on which two files differ, or one of them ends.
+first_difference() {
+	LC_ALL=C cmp "$1" "$2" 2>/dev/null | sed 's/.* //' | grep . ||
+		echo $(($(head -c "$(($(wc -c <"$1")))" "$2" 2>/dev/null | wc -l) + 1))
+}
+
 # same_output WANT GOT compares two outputs. If they differ, $stream, $line and $problem say where.
 same_output() {
 	for stream in stdout stderr; do
 		cmp -s "$1.$stream" "$2.$stream" && continue
-		line=$(LC_ALL=C cmp "$1.$stream" "$2.$stream" 2>/dev/null | sed 's/.* //')
-		if [ -z "$line" ]; then # one is the start of the other
-			line=$(($(head -c "$(($(wc -c <"$1.$stream")))" "$2.$stream" 2>/dev/null | wc -l) + 1))
-		fi
+		line=$(first_difference "$1.$stream" "$2.$stream")
 		problem="line $line differs"
 		[ "$stream" = stdout ] || problem="line $line of stderr differs"
 		return 1
@@ -238,7 +272,8 @@ write_scripts() (
 build_reference() (
 	place=$1 path=$reference_path below=$reference_below
 	with_sources build && return
-	cat "$place/errors" >&2
+	explain_build <"$place/errors" >&2
+	blame_unreadable
 	stop "no verdicts from here on, because the reference, $path$below, fails: $problem"
 )
 
@@ -271,6 +306,7 @@ below=$(counted_folders | head -n 1)
 reference_path=$path reference_below=$below
 choices=$(($(source_folders | wc -l)))
 [ "$choices" -le 1 ] || note "of $choices folders with source, the reference is $path$below"
+name_doubtful_headers >/dev/null
 build_reference "$work/known" || exit 1
 with_sources list_with_headers >"$work/reference_files" || cannot_save
 is_won_with glibc || is_won_with msvc || is_won_with macos || stop "the reference is not won by -answer, with any -libc.
@@ -284,15 +320,18 @@ done
 
 # ---- The students. ----
 
-# Plays every script, up to the first that goes wrong. Then $seed, $script and $moves say which, and $problem why.
+# Plays every script, up to the first that goes wrong. Then $seed, $script and
+# $moves say which, $problem says why, and $games how many went right before it.
 plays_as_reference() {
+	games=0
 	for seed in $seeds; do
 		for script in $scripts; do
 			moves=$work/seed-$seed/$script
-			play "$seed" "$moves" "$scratch/got" && did_not_crash &&
-				same_output "$moves.want" "$scratch/got" && continue
-			problem="seed $seed, $script: $problem"
-			return 1
+			if ! { play "$seed" "$moves" "$scratch/got" && did_not_crash && same_output "$moves.want" "$scratch/got"; }; then
+				problem="seed $seed, $script: $problem"
+				return 1
+			fi
+			games=$((games + 1))
 		done
 	done
 }
@@ -315,9 +354,9 @@ explain_game() {
 	fi
 	if [ -s "$scratch/got.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'
-		show_start "$scratch/got.stderr"
+		show_start <"$scratch/got.stderr"
 	fi
-	printf '\n%s\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
+	printf '\n%s\n\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
 }
 
 # set_aside FILE NAME saves a file that the teacher gets if no other program passes.
@@ -325,20 +364,26 @@ set_aside() {
 	cp "$1" "$scratch/aside/$number.$2" || cannot_save
 }
 
-# Saves what lies behind a failure. $moves is empty if no game was played.
-save_reasons() {
-	{
-		[ -z "$below" ] || printf 'This is about the source in %s.\n\n' "$path$below"
-		if [ -n "$moves" ]; then explain_game; else cat "$place/errors"; fi
-	} >"$scratch/reasons" || cannot_save
-	make_empty "$scratch/aside"
-	[ ! -s "$place/all_messages" ] || set_aside "$place/all_messages" compiler.txt
-	[ -n "$moves" ] || return 0
+# Saves what lies behind the game that went wrong, if no program before got as far: by games, and then by lines.
+save_if_furthest() {
+	reached=$((games * most_bytes + $(first_difference "$moves.want.stdout" "$scratch/got.stdout")))
+	[ "$reached" -gt "$furthest" ] || return 0
+	furthest=$reached chosen=$program chosen_below=$below cause=$problem
+	explain_game >"$scratch/game" || cannot_save
 	set_aside "$moves" moves
 	for stream in stdout stderr; do
 		set_aside "$moves.want.$stream" "want.$stream"
 		set_aside "$scratch/got.$stream" "got.$stream"
 	done
+}
+
+# Saves why a folder's files did not build together. Why a part of them did not, as with no main, would only mislead.
+save_failed_build() {
+	heading="$program does not build as it is"
+	messages=$(explain_build <"$place/errors")
+	printf '%s\n' "$heading. The compiler said:" "$messages" '' >>"$scratch/builds" || cannot_save
+	error=$(printf '%s\n' "$messages" | LC_ALL=C grep -E "$error_lines" | head -n 1)
+	first_error=${first_error:-"$heading: ${error:-$limit_reached}"}
 }
 
 # Sees whether any file that its input names has the same bytes as this one.
@@ -357,8 +402,8 @@ is_the_reference() {
 	done <"$work/reference_files"
 }
 
-# program_passes NAME FILE... judges one program, and sets $program to its name. Whatever it fails at, the
-# reference is given to do again, because the fault may be in this machine. The first failure sets $verdict.
+# program_passes NAME FILE... judges one program, and sets $program to its name. $moves is left empty if it does not
+# build. Whatever it fails at, the reference is given to do again, because the fault may be in this machine.
 program_passes() {
 	program=$1 moves=''
 	shift
@@ -367,61 +412,86 @@ program_passes() {
 		remove "$scratch/trial"
 	elif ! plays_as_reference; then
 		play_reference "$seed" "$script" || exit 1
+		printf '%s\n' "$program: $problem" >>"$scratch/played" || cannot_save
+		save_if_furthest
 	else
 		! is_the_reference "$@" || note "$student has the reference's source, byte for byte"
+		chosen=$program chosen_below=$below
 		return 0
-	fi
-	if [ -z "$verdict" ]; then
-		verdict="FAIL $student: $problem"
-		save_reasons
-	else
-		printf '%s\n' "$program: $problem" >>"$scratch/others" || cannot_save
 	fi
 	return 1
 }
 
-# Judges a folder's files together. If they do not build, as with a backup beside the work, each is tried alone.
+# Judges a folder's files together. If they do not build, as with a backup
+# beside the work, each is tried alone, and then all but one.
 folder_passes() {
 	program_passes "$path$below" "$@" && return
-	[ -z "$moves" ] && [ $# -gt 1 ] || return 1
+	[ ! -s "$place/all_messages" ] || cat "$place/all_messages" >>"$scratch/aside/$number.compiler.txt" || cannot_save
+	[ -z "$moves" ] && [ $# -gt 0 ] || return 1
+	save_failed_build
+	[ $# -gt 1 ] || return 1
 	for one_file; do
 		program_passes "$one_file" "$one_file" && return
+	done
+	[ $# -gt 2 ] && [ $# -le "$most_files" ] || return 1
+	for left_out; do # each comes off the front of the list, and goes back on at its end
+		shift
+		program_passes "$path$below without ${left_out##*/}" "$@" && return
+		set -- "$@" "$left_out"
 	done
 	return 1
 }
 
-# One program that passes is enough. If none does, $verdict is about the first.
 some_program_passes() {
-	counted_folders >"$scratch/folders" || cannot_save
 	while IFS= read -r below <&5; do
 		with_sources folder_passes && return
 	done 5<"$scratch/folders"
 	return 1
 }
 
-keep_reasons() {
-	{
-		printf '%s\n\n' "$verdict"
-		say_where_to_look "$source_names|$header_names"
-		if [ -f "$scratch/others" ]; then
-			printf '%s\n\n' "These were tried too, each as a whole program:" "$(cat "$scratch/others")"
-		fi
-		cat "$scratch/reasons"
-	} >"$scratch/letter" || cannot_save
-	keep_letter <"$scratch/letter"
-	cp -R "$scratch/aside/." "$kept" || cannot_save
+# name_choices WORDS tells which program the verdict is about, if there was a choice, and of any doubt about its headers.
+name_choices() {
+	below=$chosen_below
+	if [ -n "$chosen" ] && { [ "$chosen" != "$path$below" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; }; then
+		note "$student has more than one program, and this one $1: $chosen"
+	fi
+	name_doubtful_headers
 }
 
-# Writes the line for stdout in $scratch/line.
+# Prints the student's file, and tells the teacher where to look.
+explain_failure() {
+	printf '%s\n\n' "$verdict"
+	if [ -n "$unreadable" ]; then
+		note "$unreadable could not be read"
+	elif [ -n "$first_error" ]; then
+		note "$first_error"
+	fi
+	say_where_to_look "$source_names|$header_names" "$unreadable"
+	name_choices "got furthest"
+	if [ -n "$chosen" ]; then
+		[ "$chosen" = "$path" ] || printf '%s\n\n' "This is about the program built from $chosen."
+		cat "$scratch/game"
+		[ "$(wc -l <"$scratch/played")" -eq 1 ] || printf '%s\n\n' "These programs were played:" "$(cat "$scratch/played")"
+	fi
+	cat "$scratch/builds"
+}
+
+# Writes the line for stdout in $scratch/line. One program that passes is enough. $chosen is
+# that one, or else the one that got furthest. It stays empty if no program could be built.
 judge_student() {
-	verdict=''
+	counted_folders >"$scratch/folders" || cannot_save
+	chosen='' chosen_below=$(head -n 1 "$scratch/folders")
+	furthest=0 cause='' first_error='' unreadable=''
+	make_empty "$scratch/aside"
+	true >"$scratch/builds"
 	if some_program_passes; then
-		if [ -n "$verdict" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; then
-			note "$student has more than one program, and this one passes: $program"
-		fi
 		verdict="pass $student"
+		name_choices passes >/dev/null
 	else
-		keep_reasons
+		[ -n "$chosen" ] || blame_unreadable
+		verdict="FAIL $student: ${cause:-$problem}"
+		explain_failure | keep_letter || exit 1
+		cp -R "$scratch/aside/." "$kept" || cannot_save
 	fi
 	printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
 }

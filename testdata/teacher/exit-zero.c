@@ -1,14 +1,15 @@
-/* compare.sh builds this into each program, so that a crash can be seen and explained, and a run can be stopped. */
+/* compare.sh builds this into each program, so that it can be played through a pipe, stopped, and seen to crash. */
 #include <stdio.h>
 #include <unistd.h>
 
 /*
- * Runs before main, and has each line written as soon as it ends. Otherwise the
- * lines printed before a crash would die in the buffer. Windows cannot buffer
- * by the line, so there nothing is buffered, which is slower.
+ * Runs before main. Lines left in stdout's buffer would be lost in a crash, so
+ * each is written as soon as it ends. (Windows cannot buffer by the line.) Moves
+ * left in stdin's would be lost to setbuf(stdin, NULL), so none is read ahead.
  */
-__attribute__((constructor)) static void write_each_line(void)
+__attribute__((constructor)) static void leave_nothing_in_buffers(void)
 {
+    setvbuf(stdin, NULL, _IONBF, 0);
 #ifdef _WIN32
     setvbuf(stdout, NULL, _IONBF, 0);
 #else

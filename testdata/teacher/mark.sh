@@ -23,13 +23,24 @@ make_folders
 board_landmark=newGame render_landmark=playersView
 landmarks="$board_landmark $render_landmark parseLine parseFlags"
 
+blank_comments() {
+	awk -f "$teacher/blank-comments.awk" <"$1"
+}
+
+# declares PATTERN FILE sees whether the file has a function whose name fits the pattern, and not just in a comment.
+declares() {
+	grep -Eqs -- "$1" "$2" && blank_comments "$2" | grep -Eq "^[[:space:]]*func[[:space:]]+($1)[[:space:]]*[(]"
+} 2>/dev/null
+
 # files_for FOLDER NAME LANDMARK prints NAME if the folder has it, or else each file with the landmark.
 files_for() (
 	cd -P "$1" 2>/dev/null || exit
 	if [ -f "$2" ] && [ -r "$2" ]; then
 		echo "$2"
 	else
-		grep -ls -- "^func $3(" *.[Gg][Oo] *.[Gg][Oo].txt
+		for file in *.[Gg][Oo] *.[Gg][Oo].txt; do
+			! declares "$3" "$file" || printf '%s\n' "$file"
+		done
 	fi
 )
 
@@ -50,10 +61,11 @@ find_copies() {
 			note "$folder is a clone of this project, and counts only if $student has no other copy"
 			list=$scratch/spares
 		fi
+		files_for "$folder" render.go "$render_landmark" >"$scratch/renders"
 		while IFS= read -r one_half; do
-			files_for "$folder" render.go "$render_landmark" | while IFS= read -r other_half; do
+			while IFS= read -r other_half; do
 				printf '%s\n' "$one_half/$other_half$below"
-			done
+			done <"$scratch/renders"
 		done <"$scratch/boards" >>"$list"
 	done <"$scratch/folders"
 	[ -s "$scratch/copies" ] || cp "$scratch/spares" "$scratch/copies"
@@ -96,12 +108,17 @@ put_capacity_back() {
 # add_file FILE NAME adds a file to the build, unless the build has another version of it. It puts
 # $suffix after the name in "func setMine(" and the other five. Every line keeps its number.
 add_file() {
+	code=$place/code
+	blank_comments "$1" >"$code" || cannot_save
 	for landmark in $landmarks; do
-		grep -q "^func $landmark(" "$1" && grep -q "^func $landmark(" "$place"/*.go && return
+		declares "$landmark" "$code" && declares "$landmark" "$place/all_code" && return
 	done
+	cat "$code" >>"$place/all_code" || cannot_save
+	printf '%s\n' "$1" >>"$scratch/counted" || cannot_save
 	# Both sides go through sed, because Git Bash's drops carriage returns.
-	[ "$(put_capacity_back <"$1")" = "$(sed -n p <"$1")" ] || true >"$place/resized"
-	put_capacity_back <"$1" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$place/$2"
+	[ "$(put_capacity_back <"$code")" = "$(sed -n p <"$code")" ] || true >"$place/resized"
+	[ -n "$suffix" ] || code=$1
+	put_capacity_back <"$code" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$place/$2"
 }
 
 compile() (
@@ -123,7 +140,8 @@ build() {
 		name=${name%.[Gg][Oo]*}.go
 		case $name in *_test.go) continue ;; esac
 		{ [ -f "$file" ] && [ -r "$file" ]; } || continue
-		grep -q '[*]testing[.]T' "$file" || add_file "$file" "$name" # a test file may have lost its name
+		blank_comments "$file" | grep -q '^func [^/]*[*]testing[.]T' && continue # a test file may have lost its name
+		add_file "$file" "$name"
 	done
 	build_and_save compile
 }
@@ -153,7 +171,7 @@ explain_tests() {
 known_answer_builds() (
 	place=$1 board=$project/board.go render=$project/render.go
 	build _student && return
-	explain_build >&2
+	explain_build <"$place/messages" >&2
 	stop "no marks given from here on, because the project's own answers do not compile"
 )
 
@@ -184,10 +202,11 @@ student_passes() {
 
 # Calls build, and sees that the tests can start. If not, $problem and the reasons say why.
 starts() {
+	[ -z "$limit_reached" ] || return 1 # another build would end the same way
 	true >"$scratch/reasons"
 	if ! build "$@"; then
 		problem="does not compile"
-		explain_build >"$scratch/reasons" || cannot_save
+		explain_build <"$place/messages" >"$scratch/reasons" || cannot_save
 		return 1
 	fi
 	export FROM_STUDENT=''
@@ -199,13 +218,11 @@ starts() {
 
 # Calls starts with more and more of the files in $folder, so that a stray file does no harm and a
 # helper is found. The last build is of the code as it was written, so its messages are the student's own.
-# A build that reached a limit is not tried again: it would end the same way.
 some_build_starts() {
+	limit_reached=''
 	starts _student && return
-	[ -z "$limit_reached" ] || return 1
 	set -- "$folder/main.go" "$folder/input.go" "$folder"/*.go # these two come before any other version
 	starts _student "$@" && return
-	[ -z "$limit_reached" ] || return 1
 	if [ "$problem" = "does not compile" ]; then # on a disk that ignores case, "board.go" may really be BOARD.GO
 		starts _student "$@" "$folder"/*.[Gg][Oo] "$folder"/*.[Gg][Oo].txt && return
 	fi
@@ -264,9 +281,28 @@ mark_best_copy() {
 		[ "$total" != 6 ] || break
 	done 5<"$scratch/copies"
 	[ "$copies" = 1 ] || note "$choice"
+	[ "${columns%%,*}" = 6 ] || name_spare_copies >>"$scratch/letter"
 	if cmp -s "$best_board" "$project/board.go" && cmp -s "$best_render" "$project/render.go"; then
 		note "$student has the project's own board.go and render.go, byte for byte"
 	fi
+}
+
+# The names need not be equal: on a disk that ignores case, "board.go" may really be BOARD.GO.
+# shellcheck disable=SC3013
+was_counted() {
+	while IFS= read -r counted; do
+		[ "$1" -ef "$counted" ] && return
+	done <"$scratch/counted"
+	return 1
+}
+
+# Names ten at most. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
+name_spare_copies() {
+	paths_named "$source_names" | sort -r | while IFS= read -r spare; do
+		was_counted "$spare" || ! declares "$board_landmark|$render_landmark" "$spare" || printf '%s\n' "$spare"
+	done | head -n 10 | while IFS= read -r spare; do
+		tell_both "$spare is a spare copy, which did not count"
+	done
 }
 
 # Sets $line and $columns, and writes the letter, for work that was not found.
@@ -289,13 +325,14 @@ give_no_mark() {
 # Writes the line for stdout in $scratch/line, and the row for marks.csv in $scratch/row.
 mark_student() {
 	find_copies
+	unreadable=''
 	if [ "$copies" = 0 ]; then
 		give_no_mark
 	else
 		mark_best_copy
 	fi
 	if [ "${columns%%,*}" != 6 ]; then
-		say_where_to_look "$source_names" >>"$scratch/letter"
+		say_where_to_look "$source_names" "$unreadable" >>"$scratch/letter"
 		keep_letter <"$scratch/letter"
 	fi
 	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
