@@ -3270,7 +3270,7 @@ func TestSlowSearchForHeaders(t *testing.T) {
 	for path, text := range map[string]string{
 		"given/given.h": right, "course/starter/given.h": wrong,
 		"labs/lab2/time.h":       "class Time {};\n",
-		"own-quoted/inc/time.h":  right + "#ifndef OLD_RULES\n#error\n#endif\n",
+		"own-quoted/inc/time.h":  right + "#include <time.h>\n#ifndef OLD_RULES\n#error\n#endif\n",
 		"own-new/inc/time.h":     right + "#ifdef OLD_RULES\n#error\n#endif\n",
 		"own-angled/src/errno.h": right,
 		"by-name/a/rules.h":      right, "by-name/b/rules.h": wrong,
@@ -3312,7 +3312,7 @@ func TestSlowCtrlCLeavesNothingRunning(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	writeChangedCoursework(t, filepath.Join(dir, "waits.c"), cGameStart, `system("echo $PPID >\"$testDir/running\"; exec tail -f /dev/null");`)
+	writeChangedCoursework(t, filepath.Join(dir, "waits.c"), cGameStart, `system("echo $PPID >\"$testDir/running\""); int pause(void); pause();`)
 	writeShellProgram(t, filepath.Join(dir, "tools", "sleep"), fmt.Sprintf("exec '%s' 120", pathOfTool(t, "sleep"))) // so that no deadline kills it
 	const (
 		pressKey = `for _ in $(seq 1200); do [ -s running ] && grep -qs . minesweeper.*/2/pid && break; sleep 0.1; done; printf '\003'`
