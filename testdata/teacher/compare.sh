@@ -449,7 +449,7 @@ some_program_passes() {
 	return 1
 }
 
-# name_choices WORDS tells which program the verdict is about, if there was a choice, and of any doubt about its headers.
+# name_choices WORDS names the program that the verdict is about, if there was a choice, and any doubtful headers.
 name_choices() {
 	below=$chosen_below
 	if [ -n "$chosen" ] && { [ "$chosen" != "$path$below" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; }; then
