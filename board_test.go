@@ -1250,11 +1250,17 @@ func TestWhereBestTimesAreKept(t *testing.T) {
 }
 
 // Linux's script runs a command on a real terminal, and types its own input there.
-func TestRealTerminal(t *testing.T) {
+// needLinuxScriptTool is for a test that gives a program a real terminal.
+func needLinuxScriptTool(t *testing.T) {
+	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("script takes other flags on " + runtime.GOOS)
 	}
 	needTool(t, "script")
+}
+
+func TestRealTerminal(t *testing.T) {
+	needLinuxScriptTool(t)
 	putOnPath(t)
 	t.Setenv("TERM", "xterm")
 	t.Setenv("NO_COLOR", "")
@@ -3292,10 +3298,7 @@ func TestSlowSearchForHeaders(t *testing.T) {
 
 // atTerminal wraps a line for runTeacherScript, so that it has a terminal. That shows stderr too, and ends lines with CRLF.
 func atTerminal(t *testing.T, line string) string {
-	if runtime.GOOS != "linux" {
-		t.Skip("script takes other flags on " + runtime.GOOS)
-	}
-	needTool(t, "script")
+	needLinuxScriptTool(t)
 	return "SHELL=/bin/sh env --default-signal script -qec '" + line + "' /dev/null" // the tests may be ignoring Ctrl-C
 }
 

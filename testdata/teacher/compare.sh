@@ -124,8 +124,8 @@ list_with_headers() {
 
 # ---- Building and running a C program. ----
 
-# compile HEADER_FLAG RULES FILE... gives the compiler each folder of headers, after that flag. It sets $bad_files to
-# the number that have an error. -Wfatal-errors ends each at its first, even if its headers include each other for ever.
+# compile HEADER_FLAG RULES FILE... gives the compiler each folder of headers, after that flag.
+# -Wfatal-errors ends each file at its first error, even if its headers include each other for ever.
 compile() {
 	[ -z "$limit_reached" ] || return 1 # another try would end the same way
 	header_flag=$1 rules=$2
@@ -137,7 +137,6 @@ compile() {
 	build_and_save env LC_ALL=C "$compiler" -Wfatal-errors -include "$teacher/pin-time.h" -o "$place/program.exe" \
 		-x c $rules "$@" "$teacher/exit-zero.c" ${CFLAGS:-} -lm
 	compiled=$?
-	bad_files=$(LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages")
 	[ ! -s "$place/all_messages" ] || printf '\nAgain, with %s:\n' "$header_flag${rules:+ $rules}" >>"$place/all_messages"
 	tidy_messages >>"$place/all_messages" || cannot_save
 	return "$compiled"
@@ -149,14 +148,19 @@ tidy_messages() {
 		-e 's#[^ ]*/[^ ]*[.]o:#(object file):#g' "$place/messages"
 }
 
+# Prints how many files had an error in the last try. The linker's errors do not count.
+count_bad_files() {
+	LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages"
+}
+
 # -idirafter finds only what the system's headers and the teacher's -I lack, so it goes first. Of its two tries, the
 # student is shown the one that got further. Then -iquote lets their own "time.h" come first, and -I their <time.h>.
 some_try_compiles() {
 	compile -idirafter '' "$@" && return
-	bad_at_first=$bad_files
+	bad_at_first=$(count_bad_files)
 	tidy_messages >"$place/errors" || cannot_save
 	compile -idirafter "$old_rules" "$@" && return
-	[ "$bad_files" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
+	[ "$(count_bad_files)" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
 	if folders_with "$header_names" | LC_ALL=C grep -qvxF -- "$below"; then # a header beside the source is first already
 		compile -iquote '' "$@" && return
 		compile -iquote "$old_rules" "$@" && return

@@ -27,9 +27,14 @@ blank_comments() {
 	awk -f "$teacher/blank-comments.awk" <"$1"
 }
 
-# declares PATTERN FILE sees whether the file has a function whose name fits the pattern, and not just in a comment.
+# has_function PATTERN sees whether its input, whose comments are blanked, has a function whose name fits the pattern.
+has_function() {
+	grep -Eq "^[[:space:]]*func[[:space:]]+($1)[[:space:]]*[(]"
+}
+
+# declares PATTERN FILE does the same for a file as it was handed in. Most lack the name, and need no blanking.
 declares() {
-	grep -Eqs -- "$1" "$2" && blank_comments "$2" | grep -Eq "^[[:space:]]*func[[:space:]]+($1)[[:space:]]*[(]"
+	grep -Eqs -- "$1" "$2" && blank_comments "$2" | has_function "$1"
 } 2>/dev/null
 
 # files_for FOLDER NAME LANDMARK prints NAME if the folder has it, or else each file with the landmark.
@@ -111,7 +116,7 @@ add_file() {
 	code=$place/code
 	blank_comments "$1" >"$code" || cannot_save
 	for landmark in $landmarks; do
-		declares "$landmark" "$code" && declares "$landmark" "$place/all_code" && return
+		has_function "$landmark" <"$code" && has_function "$landmark" <"$place/all_code" && return
 	done
 	cat "$code" >>"$place/all_code" || cannot_save
 	printf '%s\n' "$1" >>"$scratch/counted" || cannot_save
@@ -131,6 +136,7 @@ build() {
 	suffix=$1
 	shift
 	make_empty "$place"
+	true >"$place/all_code"
 	cp "$work/go.mod" "$project/board_test.go" "$place" || cannot_save
 	[ -z "$suffix" ] || cp "$work/switch_test.go" "$place" || cannot_save
 	add_file "$board" board.go
