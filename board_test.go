@@ -3050,6 +3050,7 @@ func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), cGameStart, "void lost(void); lost();")
 	writeChangedCoursework(t, filepath.Join(dir, "data.c"), cGameStart, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
 	writeChangedCoursework(t, filepath.Join(dir, "long-line.c"), cGameStart, `fprintf(stderr, "%09999d", 0); return 1;`)
+	writeChangedCoursework(t, filepath.Join(dir, "chatty.c"), cGameStart, `for (int i = 0; i < 50; i++) fputs("here\n", stderr); fputs("read error\n", stderr); return 1;`)
 	writeChangedCoursework(t, filepath.Join(dir, "has-header", "src", "game.c"), "#define ROWS 30", `#include "rows.h"`)
 	writeFileOrFail(t, filepath.Join(dir, "has-header", "include", "rows.h"), "#define ROWS 30\n")
 	writeChangedCoursework(t, filepath.Join(dir, "lacks-header", "game.c"), "#define ROWS 30", `#include "rows.h"`)
@@ -3060,6 +3061,7 @@ func TestSlowEachProgramIsComparedApart(t *testing.T) {
 		{"unlinked.c", `(?s)^FAIL unlinked.c: does not compile\n.*lost`},
 		{"data.c", `On stderr, this program printed:\nlevel.txt: `},
 		{"long-line.c", `On stderr, this program printed:\n0{300}\n`},
+		{"chatty.c", `On stderr, this program printed:\n(here\n){40}.*\nread error\n`},
 		{"has-header", `^pass`},
 		{"lacks-header", `^FAIL lacks-header: does not compile`},
 		{"saves.c", `^pass`},

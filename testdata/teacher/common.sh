@@ -186,9 +186,9 @@ save_as() {
 error_lines='^[^ ].*: (fatal )?error: |: (undefined reference|multiple definition)|referenced from:|^duplicate symbol'
 killed_lines='signal terminated program|command failed due to signal|: signal: killed'
 
-# Prints the start of its input. The first error may come after many other lines, so it is looked for.
+# Prints the start of its input. The first error may come after many other lines, so a pattern for it is given.
 show_start() {
-	LC_ALL=C cut -b 1-300 | LC_ALL=C awk -v error="$error_lines" '
+	LC_ALL=C cut -b 1-300 | LC_ALL=C awk -v error="$1" '
 		NR == 41                               { print "(From here on, only the first few errors are shown.)" }
 		NR <= 40 || $0 ~ error && errors++ < 5 { print }
 	'
@@ -217,7 +217,7 @@ build_and_save() {
 
 # Prints what a student is told of a build, whose messages are its input.
 explain_build() {
-	show_start
+	show_start "$error_lines"
 	[ -z "$limit_reached" ] || echo "$limit_reached"
 }
 

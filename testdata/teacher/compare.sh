@@ -358,7 +358,7 @@ explain_game() {
 	fi
 	if [ -s "$scratch/got.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'
-		show_start <"$scratch/got.stderr"
+		show_start error <"$scratch/got.stderr"
 	fi
 	printf '\n%s\n\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
 }
