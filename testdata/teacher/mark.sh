@@ -62,7 +62,7 @@ find_copies() {
 		[ -s "$scratch/boards" ] || continue
 		missing=render.go
 		case $below in */.*) list=$scratch/spares ;; esac # an editor keeps its many drafts in a hidden folder
-		if [ -d "$folder/testdata/teacher" ] && [ ! -f "$folder/testdata/HANDOUT" ]; then
+		if [ -d "$folder/testdata/teacher" ]; then
 			note "$folder is a clone of this project, and counts only if $student has no other copy"
 			list=$scratch/spares
 		fi
