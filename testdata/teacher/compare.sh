@@ -14,20 +14,7 @@
 	"CC names the compiler, and CFLAGS gives it flags."
 
 compiler=${CC:-cc}
-scripts='win lose marks repeat marked flood edges lose_first actions'
-most_seconds=5
 most_files=12 # for trying all but one, whose cost grows with the square of their number
-source_names='[.](c|C|cpp)$' header_names='[.][hH]$'
-
-# New compilers refuse much first-year C that older ones accept, or only warn of. These flags ask for
-# the old rules. The flags about warnings would undo a teacher's -Werror, so then they are left out.
-old_rules='-std=gnu17 -fcommon'
-old_warnings='-fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int'
-old_warnings="$old_warnings -Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type"
-for flag in ${CFLAGS:-}; do
-	[ "$flag" != -Werror ] || old_warnings=''
-done
-old_rules="$old_rules${old_warnings:+ $old_warnings}"
 
 need go "$compiler" awk sed grep find sort uniq basename env cat cp cmp cut head wc mktemp sleep
 make_folders
@@ -52,223 +39,14 @@ for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
 done
 
-# ---- Finding the source. Each folder of the hand-in is $path$below. ----
-
-# Lists the folders with source, as folders_with does. A clone of this project has C of ours in its testdata.
-source_folders() {
-	folders_with "$source_names" | LC_ALL=C grep -Ev '/testdata(/teacher)?$'
-}
-
-# Lists those that count. An editor keeps drafts in a hidden folder, so that counts only
-# if there is no other. With no folder at all, one empty line stands for $path itself.
-counted_folders() {
-	source_folders | LC_ALL=C grep -v '/[.]' || source_folders || echo
-}
-
-# Lists the folders that have a header in or below them, in the order to look in. Two headers may
-# have one name, so each folder is sorted by four numbers: hidden ones go last, then those that
-# share less of their path with $below, then those not called "include", and then the deeper ones.
-header_folders() (
-	export LC_ALL=C here="$below/"
-	files_named "$header_names" | awk -F / '{
-		folder = ""
-		shared = 0
-		for (depth = 1; depth < NF; depth++) {
-			if (index(ENVIRON["here"], folder "/") == 1) shared++
-			print (index(folder, "/.") != 0), 0 - shared, ($depth != "include"), depth, folder
-			folder = folder "/" $(depth + 1)
-		}
-	}' | sort -u -k 1,1n -k 2,2n -k 3,3n -k 4,4n -k 5 | cut -d ' ' -f 5- | head -n 100 # a command's length has a limit
-)
-
-# Names each header that the search has to choose: different ones have its name, and none is beside the source.
-name_doubtful_headers() (
-	export LC_ALL=C
-	folders=$(header_folders | sed 's#$#/#')
-	files_named "$header_names" | sed 's#.*/##' | sort | uniq -d | while IFS= read -r name; do
-		[ ! -f "$path$below/$name" ] || continue
-		first=''
-		printf '%s\n' "$folders" | while IFS= read -r folder; do
-			header=$path$folder$name
-			[ -f "$header" ] || continue
-			first=${first:-$header}
-			cmp -s "$first" "$header" && continue
-			tell_both "$path has different headers called $name, and none beside the source: $first is found before $header"
-			break
-		done
-	done
-)
-
-# Calls a function with the source files of $path$below, which may be one file itself.
-with_sources() {
-	function_to_call=$1
-	set -- "$path$below"
-	if [ -d "$path$below" ]; then
-		set -- "$path$below"/*.c
-		[ -e "$1" ] || set -- "$path$below"/*.C "$path$below"/*.cpp
-	fi
-	for file; do # a pattern that matched nothing is still in the list
-		shift
-		[ ! -f "$file" ] || set -- "$@" "$file"
-	done
-	"$function_to_call" "$@"
-}
-
-# Lists these source files, and the headers of the hand-in.
-list_with_headers() {
-	printf '%s\n' "$@"
-	files_named "$header_names" | while IFS= read -r header; do
-		printf '%s\n' "$path$header"
-	done
-}
-
-# ---- Building and running a C program. ----
-
-# compile HEADER_FLAG RULES FILE... gives the compiler each folder of headers, after that flag.
-# -Wfatal-errors ends each file at its first error, even if its headers include each other for ever.
-compile() {
-	[ -z "$limit_reached" ] || return 1 # another try would end the same way
-	header_flag=$1 rules=$2
-	shift 2
-	while IFS= read -r folder; do
-		set -- "$@" "$header_flag" "$path$folder"
-	done <"$place/header_folders"
-	# shellcheck disable=SC2086 # $rules and CFLAGS may hold several flags
-	build_and_save env LC_ALL=C "$compiler" -Wfatal-errors -include "$teacher/pin-time.h" -o "$place/program.exe" \
-		-x c $rules "$@" "$teacher/exit-zero.c" ${CFLAGS:-} -lm
-	compiled=$?
-	[ ! -s "$place/all_messages" ] || printf '\nAgain, with %s:\n' "$header_flag${rules:+ $rules}" >>"$place/all_messages"
-	tidy_messages >>"$place/all_messages" || cannot_save
-	return "$compiled"
-}
-
-# Prints the last try's messages, less what GCC says of our own flags, and the names that it makes up for object files.
-tidy_messages() {
-	LC_ALL=C sed -e '/^cc1.*-fpermissive/d' -e '/^compilation terminated/d' \
-		-e 's#[^ ]*/[^ ]*[.]o:#(object file):#g' "$place/messages"
-}
-
-# Prints how many files had an error in the last try. The linker's errors do not count.
-count_bad_files() {
-	LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages"
-}
-
-# -idirafter finds only what the system's headers and the teacher's -I lack, so it goes first. Of its two tries, the
-# student is shown the one that got further. Then -iquote lets their own "time.h" come first, and -I their <time.h>.
-some_try_compiles() {
-	compile -idirafter '' "$@" && return
-	bad_at_first=$(count_bad_files)
-	tidy_messages >"$place/errors" || cannot_save
-	compile -idirafter "$old_rules" "$@" && return
-	[ "$(count_bad_files)" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
-	if folders_with "$header_names" | LC_ALL=C grep -qvxF -- "$below"; then # a header beside the source is first already
-		compile -iquote '' "$@" && return
-		compile -iquote "$old_rules" "$@" && return
-	fi
-	[ -s "$place/header_folders" ] && compile -I "$old_rules" "$@"
-}
-
-# Builds these files in $place. If that fails, $problem says why, and $place/errors has any messages.
-build() {
-	make_empty "$place"
-	true >"$place/errors"
-	header_folders >"$place/header_folders" || cannot_save
-	limit_reached=''
-	if [ $# -gt 0 ]; then
-		some_try_compiles "$@" && return
-		problem="does not compile"
-	elif [ -d "$path" ]; then
-		problem="has no .c file"
-	else
-		problem="no such file"
-	fi
-	return 1
-}
-
-# When nothing builds, a file that can't be read is given as the cause.
-blame_unreadable() {
-	unreadable=$(list_unreadable "$source_names|$header_names" | head -n 1)
-	[ -z "$unreadable" ] || problem="cannot read $unreadable"
-}
-
-# play SEED MOVES OUTPUT saves what the program prints as OUTPUT.stdout and
-# OUTPUT.stderr, and sets $status. If the program does not stop by itself, $problem says so.
-play() {
-	export SEED="$1"
-	run_and_save "$3" "$most_seconds" "$2"
-	problem="does not stop within $most_seconds seconds"
-	[ "$status" != late ] || return 1
-	problem="is still printing after $most_bytes bytes"
-	[ "$(cat "$3.stdout" "$3.stderr" | wc -c)" -lt "$most_bytes" ]
-}
-
-# Thanks to exit-zero.c, the exit status is 0 after any return or exit(). After a signal,
-# it is 128 more than the signal's number. Git Bash gives 127 for a crash. $problem says which it was.
-did_not_crash() {
-	if [ "$status" -eq 127 ]; then
-		problem=crashes
-	elif [ "$status" -gt 128 ] && [ "$status" -le 192 ]; then
-		problem="dies of the signal $(kill -l "$status")"
-	else
-		return 0
-	fi
-	return 1
-}
-
-# Prints the number of the first line on which two files differ, or one of them ends.
-first_difference() {
-	LC_ALL=C cmp "$1" "$2" 2>/dev/null | sed 's/.* //' | grep . ||
-		echo $(($(head -c "$(($(wc -c <"$1")))" "$2" 2>/dev/null | wc -l) + 1))
-}
-
-# same_output WANT GOT compares two outputs. If they differ, $stream, $line and $problem say where.
-same_output() {
-	for stream in stdout stderr; do
-		cmp -s "$1.$stream" "$2.$stream" && continue
-		line=$(first_difference "$1.$stream" "$2.$stream")
-		problem="line $line differs"
-		[ "$stream" = stdout ] || problem="line $line of stderr differs"
-		return 1
-	done
-}
-
-# ---- The scripts of moves. ----
-
-# Each of these turns lists of cells, one "row column" a line, into moves.
-opens() { sed 's/^/1 /' "$@"; }
-flags() { sed 's/^/2 /' "$@"; }
-
-# write_scripts SEED LIBC writes them in the folder $work/seed-SEED.
-write_scripts() (
-	make_empty "$work/seed-$1" && cd -P "$work/seed-$1" || exit
-	minesweeper -seed "$1" -libc "$2" -answer | sed -n 's/^1 //p' >key # the cells that win
-	minesweeper -seed "$1" -libc "$2" -dump | grep -v '^#' >dump
-	awk '{ for (y = 1; y <= length($0); y++) print NR, y, substr($0, y, 1) }' dump >board
-	sed 's/ .$//' board >all_cells
-	sed -n 's/ [*]$//p' board >all_mines
-	head -n 1 key >safe_cell
-	head -n 1 all_mines >mine
-	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
-	[ -s key ] && [ -s off_board ] || exit
-
-	opens key all_cells >win # the moves after the end must be ignored
-	opens safe_cell mine key >lose
-	{ flags all_mines all_mines safe_cell safe_cell; opens safe_cell; flags safe_cell; opens key; } >marks
-	{ sed "s/.*/$(cat safe_cell)/" all_cells | opens; opens key; } >repeat
-	{ flags safe_cell mine; opens safe_cell mine; flags safe_cell mine; opens safe_cell mine; } >marked
-	{ grep -vxF -f key all_cells | flags; opens key; } >flood
-	{ opens off_board; flags off_board; opens key; } >edges
-	opens mine key >lose_first
-	{ sed 's/^/3 /' safe_cell mine; sed 's/^/0 /' safe_cell mine; opens key; } >actions
-
-	# Few programs stop at the end of their input. So each script ends by opening a mine, marked or not.
-	for script in $scripts; do
-		{ opens all_mines; flags all_mines; opens all_mines; } >>"$script"
-	done
-
-	opens key >answer # these two are for is_won_with
-	{ sed '$d' key; cat mine; } | opens >lose_last
-)
+# shellcheck source=testdata/teacher/compare/source.sh
+. "$teacher/compare/source.sh"
+# shellcheck source=testdata/teacher/compare/build.sh
+. "$teacher/compare/build.sh"
+# shellcheck source=testdata/teacher/compare/games.sh
+. "$teacher/compare/games.sh"
+# shellcheck source=testdata/teacher/compare/play.sh
+. "$teacher/compare/play.sh"
 
 # ---- The reference. ----
 
@@ -338,29 +116,6 @@ plays_as_reference() {
 			games=$((games + 1))
 		done
 	done
-}
-
-# Prints three lines of an output, from $line on. The quotes show any spaces at their ends.
-show_lines() {
-	echo '<end of output>' | cat "$1.$stream" - | LC_ALL=C awk -v first="$line" '
-		NR >= first && NR < first + 3 { gsub("\r", "<CR>"); printf "%6d \"%.200s\"\n", NR, $0 }
-	'
-}
-
-explain_game() {
-	echo "The board, with * for a mine:"
-	cat "$work/seed-$seed/dump"
-	if ! same_output "$moves.want" "$scratch/got"; then
-		printf '\nFrom line %s of %s, the reference printed:\n' "$line" "$stream"
-		show_lines "$moves.want"
-		echo "This program printed:"
-		show_lines "$scratch/got"
-	fi
-	if [ -s "$scratch/got.stderr" ]; then
-		printf '\nOn stderr, this program printed:\n'
-		show_start error <"$scratch/got.stderr"
-	fi
-	printf '\n%s\n\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
 }
 
 # set_aside FILE NAME saves a file that the teacher gets if no other program passes.

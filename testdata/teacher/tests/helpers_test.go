@@ -132,7 +132,7 @@ func runTeacherScript(t *testing.T, dir, line string) (stdout, stderr string, er
 		t.Fatal(err)
 	}
 	// go test keeps an old result until a file that it saw us read has changed.
-	for _, pattern := range []string{"*.go", "testdata/*.*", "testdata/teacher/*.*"} {
+	for _, pattern := range []string{"*.go", "testdata/*.*", "testdata/teacher/*.*", "testdata/teacher/compare/*"} {
 		paths, _ := filepath.Glob(filepath.Join(projectDir, pattern))
 		for _, path := range paths {
 			readFileOrFail(t, path)
