@@ -156,6 +156,15 @@ list_unreadable() {
 	done
 }
 
+# Sees whether its input lists this file, under any name. On a disk that ignores case, "board.go" may really be BOARD.GO.
+# shellcheck disable=SC3013
+is_listed() {
+	while IFS= read -r listed; do
+		[ "$1" -ef "$listed" ] && return
+	done
+	return 1
+}
+
 # say_where_to_look PATTERN CAUSE is for a student who loses a mark or fails: their work may be where we
 # could not look. It names each such place, but for one that has been given as the CAUSE already.
 say_where_to_look() {
@@ -184,11 +193,13 @@ save_as() {
 
 # These patterns fit the lines in which a compiler or a linker reports an error, or a process that was killed.
 error_lines='^[^ ].*: (fatal )?error: |: (undefined reference|multiple definition)|referenced from:|^duplicate symbol'
-killed_lines='signal terminated program|command failed due to signal|: signal: killed'
+killed_lines='signal terminated program|terminated with signal|command failed due to signal|(signal|execute command): [Kk]illed'
+too_large_lines='File ?size limit exceeded'
 
 # Prints the start of its input. The first error may come after many other lines, so a pattern for it is given.
 show_start() {
-	LC_ALL=C cut -b 1-300 | LC_ALL=C awk -v error="$1" '
+	LC_ALL=C cut -b 1-301 | LC_ALL=C awk -v error="$1" '
+		length($0) > 300                       { $0 = substr($0, 1, 300) "<...>" }
 		NR == 41                               { print "(From here on, only the first few errors are shown.)" }
 		NR <= 40 || $0 ~ error && errors++ < 5 { print }
 	'
@@ -209,6 +220,8 @@ build_and_save() {
 	[ "$build_status" != 0 ] || return 0
 	if [ "$(wc -c <"$place/messages")" -ge "$most_bytes" ]; then
 		limit_reached="The build was stopped after $most_bytes bytes of messages."
+	elif LC_ALL=C grep -Eq "$too_large_lines" "$place/messages"; then
+		limit_reached="The build was killed. Each file that it writes may have 100 MB or so."
 	elif [ "${build_status:-0}" -gt 128 ] || LC_ALL=C grep -Eq "$killed_lines" "$place/messages"; then
 		limit_reached="The build was killed. Each of its processes may use $most_cpu_seconds seconds of the processor's time."
 	fi

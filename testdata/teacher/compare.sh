@@ -2,6 +2,8 @@
 # Compares students' C programs with a reference, byte for byte. Each program
 # is built with time() pinned, so that all of them lay the same mines, and the
 # Go program supplies the board that the moves are chosen from.
+#
+# This file judges the students. The parts that it uses are in the folder "compare".
 # shellcheck disable=SC2030,SC2031 # what a subshell sets is meant to be lost
 
 # shellcheck source=testdata/teacher/common.sh
@@ -16,7 +18,7 @@
 compiler=${CC:-cc}
 most_files=12 # for trying all but one, whose cost grows with the square of their number
 
-need go "$compiler" awk sed grep find sort uniq basename env cat cp cmp cut head wc mktemp sleep
+need go "$compiler" awk sed grep find sort uniq basename cat cp cmp cut head tail tr od wc mv xargs cksum mktemp sleep
 make_folders
 (cd -P "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
 
@@ -41,46 +43,18 @@ done
 
 # shellcheck source=testdata/teacher/compare/source.sh
 . "$teacher/compare/source.sh"
+# shellcheck source=testdata/teacher/compare/headers.sh
+. "$teacher/compare/headers.sh"
 # shellcheck source=testdata/teacher/compare/build.sh
 . "$teacher/compare/build.sh"
 # shellcheck source=testdata/teacher/compare/games.sh
 . "$teacher/compare/games.sh"
 # shellcheck source=testdata/teacher/compare/play.sh
 . "$teacher/compare/play.sh"
+# shellcheck source=testdata/teacher/compare/reference.sh
+. "$teacher/compare/reference.sh"
 
 # ---- The reference. ----
-
-# Builds the reference in a folder. The ( ) keep a student's variables as they are.
-build_reference() (
-	place=$1 path=$reference_path below=$reference_below
-	with_sources build && return
-	explain_build <"$place/errors" >&2
-	blame_unreadable
-	stop "no verdicts from here on, because the reference, $path$below, fails: $problem"
-)
-
-# play_reference SEED SCRIPT saves the output that is wanted. Once that is saved, it must come again.
-play_reference() (
-	place=$work/known moves=$work/seed-$1/$2
-	saved_as=$moves.want
-	[ ! -f "$moves.want.stdout" ] || saved_as=$scratch/again
-	play "$1" "$moves" "$saved_as" && did_not_crash && same_output "$moves.want" "$saved_as" && return
-	stop "no verdicts from here on, because the reference fails: seed $1, $2: $problem"
-)
-
-# The reference's words are not known. So the answer counts as winning if the
-# game ends at its very last move: more moves after it change nothing, and a mine
-# in its place does. With the wrong libc that move could lose, but not on every seed.
-is_won_with() {
-	for seed in 1 2 3 $seeds; do
-		write_scripts "$seed" "$1" || stop "the moves for seed $seed could not be made"
-		play_reference "$seed" win || exit 1
-		play "$seed" "$work/seed-$seed/answer" "$scratch/got" # with the wrong libc it may not stop, and then it differs
-		same_output "$work/seed-$seed/win.want" "$scratch/got" || return 1
-		play "$seed" "$work/seed-$seed/lose_last" "$scratch/got"
-		! same_output "$work/seed-$seed/win.want" "$scratch/got" || return 1
-	done
-}
 
 set_path "$1"
 shift
@@ -88,13 +62,13 @@ below=$(counted_folders | head -n 1)
 reference_path=$path reference_below=$below
 choices=$(($(source_folders | wc -l)))
 [ "$choices" -le 1 ] || note "of $choices folders with source, the reference is $path$below"
-name_doubtful_headers >/dev/null
-build_reference "$work/known" || exit 1
+with_sources choose_reference
+[ "$readings" = teachers_first ] || note "the reference is the program built from $reference"
+name_doubtful_headers "$scratch/program/$reading.headers" >/dev/null
 with_sources list_with_headers >"$work/reference_files" || cannot_save
-is_won_with glibc || is_won_with msvc || is_won_with macos || stop "the reference is not won by -answer, with any -libc.
-It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
-draw the row and then the column, and read \"1 x y\" lines with no menu."
+find_whether_marks_come_off
 for seed in $seeds; do
+	write_scripts "$seed" || stop "the moves for seed $seed could not be made"
 	for script in $scripts; do
 		play_reference "$seed" "$script" || exit 1
 	done
@@ -123,11 +97,18 @@ set_aside() {
 	cp "$1" "$scratch/aside/$number.$2" || cannot_save
 }
 
+# Makes $program the one that the verdict is about.
+choose_program() {
+	chosen=$program chosen_below=$below
+	cp "$scratch/program/$reading.headers" "$scratch/chosen_headers" || cannot_save
+}
+
 # Saves what lies behind the game that went wrong, if no program before got as far: by games, and then by lines.
 save_if_furthest() {
 	reached=$((games * most_bytes + $(first_difference "$moves.want.stdout" "$scratch/got.stdout")))
 	[ "$reached" -gt "$furthest" ] || return 0
-	furthest=$reached chosen=$program chosen_below=$below cause=$problem
+	furthest=$reached cause=$problem
+	choose_program
 	explain_game >"$scratch/game" || cannot_save
 	set_aside "$moves" moves
 	for stream in stdout stderr; do
@@ -139,10 +120,11 @@ save_if_furthest() {
 # Saves why a folder's files did not build together. Why a part of them did not, as with no main, would only mislead.
 save_failed_build() {
 	heading="$program does not build as it is"
-	messages=$(explain_build <"$place/errors")
+	messages=$(explain_build <"$place/errors" | spell_out 310 0)
 	printf '%s\n' "$heading. The compiler said:" "$messages" '' >>"$scratch/builds" || cannot_save
 	error=$(printf '%s\n' "$messages" | LC_ALL=C grep -E "$error_lines" | head -n 1)
-	first_error=${first_error:-"$heading: ${error:-$limit_reached}"}
+	first_folder=${first_folder:-$path$below} # stderr has only this one's errors
+	[ "$first_folder" != "$path$below" ] || printf '%s\n' "$heading: ${error:-$limit_reached}" >>"$scratch/first_errors"
 }
 
 # Sees whether any file that its input names has the same bytes as this one.
@@ -161,23 +143,35 @@ is_the_reference() {
 	done <"$work/reference_files"
 }
 
-# program_passes NAME FILE... judges one program, and sets $program to its name. $moves is left empty if it does not
-# build. Whatever it fails at, the reference is given to do again, because the fault may be in this machine.
-program_passes() {
-	program=$1 moves=''
-	shift
+# Judges these files with the headers of $reading. If a game goes wrong, the
+# reference is given it to play again, because the fault may be in this machine.
+reading_passes() {
 	if ! build "$@"; then
-		build_reference "$scratch/trial" || exit 1 # to build it over itself would free room on a full disk
-		remove "$scratch/trial"
+		some_build_failed=yes
+		[ "$source_name" != "$path$below" ] || [ $# -eq 0 ] || save_failed_build
 	elif ! plays_as_reference; then
 		play_reference "$seed" "$script" || exit 1
 		printf '%s\n' "$program: $problem" >>"$scratch/played" || cannot_save
 		save_if_furthest
 	else
 		! is_the_reference "$@" || note "$student has the reference's source, byte for byte"
-		chosen=$program chosen_below=$below
+		choose_program
 		return 0
 	fi
+	return 1
+}
+
+# program_passes NAME FILE... judges each reading of these files as a $program. $moves is left empty if none builds.
+program_passes() {
+	source_name=$1 moves=''
+	shift
+	find_readings "$@"
+	printf '%s\n' "$@" | cat - "$scratch/program"/*.headers >>"$scratch/compiled" || cannot_save
+	for reading in $readings; do
+		which_headers=$(describe_reading)
+		program=$source_name$which_headers
+		reading_passes "$@" && return
+	done
 	return 1
 }
 
@@ -185,10 +179,9 @@ program_passes() {
 # beside the work, each is tried alone, and then all but one.
 folder_passes() {
 	program_passes "$path$below" "$@" && return
-	[ ! -s "$place/all_messages" ] || cat "$place/all_messages" >>"$scratch/aside/$number.compiler.txt" || cannot_save
-	[ -z "$moves" ] && [ $# -gt 0 ] || return 1
-	save_failed_build
-	[ $# -gt 1 ] || return 1
+	[ ! -s "$scratch/program/all_messages" ] ||
+		cat "$scratch/program/all_messages" >>"$scratch/aside/$number.compiler.txt" || cannot_save
+	[ -z "$moves" ] && [ $# -gt 1 ] || return 1
 	for one_file; do
 		program_passes "$one_file" "$one_file" && return
 	done
@@ -212,9 +205,10 @@ some_program_passes() {
 name_choices() {
 	below=$chosen_below
 	if [ -n "$chosen" ] && { [ "$chosen" != "$path$below" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; }; then
-		note "$student has more than one program, and this one $1: $chosen"
+		note "$student $1 with the program built from $chosen"
 	fi
-	name_doubtful_headers
+	[ -n "$chosen" ] || cp "$scratch/compiled" "$scratch/chosen_headers"
+	name_doubtful_headers "$scratch/chosen_headers"
 }
 
 # Prints the student's file, and tells the teacher where to look.
@@ -222,9 +216,12 @@ explain_failure() {
 	printf '%s\n\n' "$verdict"
 	if [ -n "$unreadable" ]; then
 		note "$unreadable could not be read"
-	elif [ -n "$first_error" ]; then
-		note "$first_error"
+	else
+		while IFS= read -r error; do
+			note "$error"
+		done <"$scratch/first_errors"
 	fi
+	name_unbuilt_source
 	say_where_to_look "$source_names|$header_names" "$unreadable"
 	name_choices "got furthest"
 	if [ -n "$chosen" ]; then
@@ -240,13 +237,17 @@ explain_failure() {
 judge_student() {
 	counted_folders >"$scratch/folders" || cannot_save
 	chosen='' chosen_below=$(head -n 1 "$scratch/folders")
-	furthest=0 cause='' first_error='' unreadable=''
+	furthest=0 cause='' first_folder='' unreadable='' some_build_failed=''
 	make_empty "$scratch/aside"
 	true >"$scratch/builds"
+	true >"$scratch/first_errors"
 	if some_program_passes; then
 		verdict="pass $student"
 		name_choices passes >/dev/null
 	else
+		if [ -n "$some_build_failed" ]; then # the fault may be in this machine
+			build_reference "$scratch/trial" || exit 1 # to build it over itself would free room on a full disk
+		fi
 		[ -n "$chosen" ] || blame_unreadable
 		verdict="FAIL $student: ${cause:-$problem}"
 		explain_failure | keep_letter || exit 1

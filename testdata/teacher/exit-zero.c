@@ -6,6 +6,7 @@
  * Runs before main. Lines left in stdout's buffer would be lost in a crash, so
  * each is written as soon as it ends. (Windows cannot buffer by the line.) Moves
  * left in stdin's would be lost to setbuf(stdin, NULL), so none is read ahead.
+ * (Windows still keeps two bytes there, so rewind(stdin) can lose one.)
  */
 __attribute__((constructor)) static void leave_nothing_in_buffers(void)
 {

@@ -222,11 +222,9 @@ starts() {
 	return 1
 }
 
-# Calls starts with more and more of the files in $folder, so that a stray file does no harm and a
-# helper is found. The last build is of the code as it was written, so its messages are the student's own.
-some_build_starts() {
-	limit_reached=''
-	starts _student && return
+# Calls starts with more and more of the files in $folder, so that a helper is found and a stray file does
+# no harm. The last build is of the code as it was written, so its messages are the student's own.
+starts_with_other_files() {
 	set -- "$folder/main.go" "$folder/input.go" "$folder"/*.go # these two come before any other version
 	starts _student "$@" && return
 	if [ "$problem" = "does not compile" ]; then # on a disk that ignores case, "board.go" may really be BOARD.GO
@@ -252,9 +250,39 @@ run_steps() {
 	problem=${failed# }
 }
 
+# Sees whether $folder has other code that go test would build, and that is not just as we gave it out.
+has_other_code() {
+	for file in "$folder"/*.go; do
+		case $file in "$board" | "$render" | *_test.go) continue ;; esac
+		[ -f "$file" ] && ! cmp -s "$file" "$project/${file##*/}" && return
+	done
+	return 1
+}
+
+# Work may compile without a helper and still need it, as when its init function fills a table.
+# So the steps are run again with the other files. If that goes worse, the first result stands.
+mark_again_with_other_files() {
+	first_total=$total first_scores=$scores first_problem=$problem
+	cp "$scratch/reasons" "$scratch/first_reasons" || cannot_save
+	if starts_with_other_files; then
+		run_steps
+		[ "$total" -lt "$first_total" ] || return 0
+	else
+		known_answer_still_builds
+	fi
+	total=$first_total scores=$first_scores problem=$first_problem
+	cp "$scratch/first_reasons" "$scratch/reasons" || cannot_save
+}
+
 # Marks $board and $render, which are in $folder. It sets $total, $scores and $problem, and writes the reasons.
 mark_copy() {
-	if some_build_starts; then
+	limit_reached=''
+	if starts _student; then
+		run_steps
+		if [ "$total" != 6 ] && has_other_code; then
+			mark_again_with_other_files
+		fi
+	elif starts_with_other_files; then
 		run_steps
 	else
 		total=0 scores=,0,0,0,0,0,0
@@ -293,19 +321,10 @@ mark_best_copy() {
 	fi
 }
 
-# The names need not be equal: on a disk that ignores case, "board.go" may really be BOARD.GO.
-# shellcheck disable=SC3013
-was_counted() {
-	while IFS= read -r counted; do
-		[ "$1" -ef "$counted" ] && return
-	done <"$scratch/counted"
-	return 1
-}
-
 # Names ten at most. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
 name_spare_copies() {
 	paths_named "$source_names" | sort -r | while IFS= read -r spare; do
-		was_counted "$spare" || ! declares "$board_landmark|$render_landmark" "$spare" || printf '%s\n' "$spare"
+		is_listed "$spare" <"$scratch/counted" || ! declares "$board_landmark|$render_landmark" "$spare" || printf '%s\n' "$spare"
 	done | head -n 10 | while IFS= read -r spare; do
 		tell_both "$spare is a spare copy, which did not count"
 	done

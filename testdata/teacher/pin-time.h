@@ -10,6 +10,9 @@
  */
 #include <stdlib.h>
 #include <time.h>
+#ifndef CLOCKS_PER_SEC /* a student's own time.h was found in its place, so time_t may be missing */
+#include <sys/types.h>
+#endif
 
 /* C89 has no plain inline, and without it a file that never calls time() is warned of. */
 static __inline__ time_t pinned_time(time_t *result)

@@ -11,21 +11,46 @@ for flag in ${CFLAGS:-}; do
 done
 old_rules="$old_rules${old_warnings:+ $old_warnings}"
 
-# compile HEADER_FLAG RULES FILE... gives the compiler each folder of headers, after that flag.
-# -Wfatal-errors ends each file at its first error, even if its headers include each other for ever.
-compile() {
-	[ -z "$limit_reached" ] || return 1 # another try would end the same way
-	header_flag=$1 rules=$2
-	shift 2
+compiler_takes() {
+	"$compiler" -Werror "$1" -o "$scratch/flag.o" -c "$teacher/exit-zero.c" >/dev/null 2>&1
+}
+
+# With this flag, a variable that was never set starts with the same rubbish in every run.
+same_rubbish=-ftrivial-auto-var-init=pattern
+compiler_takes "$same_rubbish" || same_rubbish=''
+
+# Each file ends at its first error, even if its headers include each other for ever.
+# With -Wfatal-errors, GCC would leave out its note on where a name was first declared.
+one_error=-fmax-errors=1
+compiler_takes "$one_error" || one_error=-Wfatal-errors
+
+# run_compiler ARGUMENT... adds CFLAGS, and the hand-in's folders of headers in the place that $reading gives them.
+# shellcheck disable=SC2086 # CFLAGS may hold several flags
+run_compiler() {
+	case $reading in
+	own_if_quoted) header_flag=-iquote ;;
+	own_last) header_flag=-idirafter ;;
+	*) header_flag=-I ;;
+	esac
+	[ "$reading" != teachers_first ] || set -- "$@" ${CFLAGS:-}
 	while IFS= read -r folder; do
 		set -- "$@" "$header_flag" "$path$folder"
-	done <"$place/header_folders"
-	# shellcheck disable=SC2086 # $rules and CFLAGS may hold several flags
-	build_and_save env LC_ALL=C "$compiler" -Wfatal-errors -include "$teacher/pin-time.h" -o "$place/program.exe" \
-		-x c $rules "$@" "$teacher/exit-zero.c" ${CFLAGS:-} -lm
+	done <"$scratch/program/header_folders"
+	[ "$reading" = teachers_first ] || set -- "$@" ${CFLAGS:-}
+	LC_ALL=C "$compiler" "$one_error" -x c "$@" -lm
+}
+
+# compile RULES FILE... tries once to build $place/program.exe.
+compile() {
+	rules=$1
+	shift
+	# shellcheck disable=SC2086 # $rules may hold several flags
+	build_and_save run_compiler $same_rubbish $rules -include "$teacher/pin-time.h" -o "$place/program.exe" \
+		"$@" "$teacher/exit-zero.c"
 	compiled=$?
-	[ ! -s "$place/all_messages" ] || printf '\nAgain, with %s:\n' "$header_flag${rules:+ $rules}" >>"$place/all_messages"
-	tidy_messages >>"$place/all_messages" || cannot_save
+	all_messages=$scratch/program/all_messages
+	[ ! -s "$all_messages" ] || printf '\nAgain%s:\n' "$which_headers${rules:+, with $rules}" >>"$all_messages"
+	tidy_messages >>"$all_messages" || cannot_save
 	return "$compiled"
 }
 
@@ -40,26 +65,21 @@ count_bad_files() {
 	LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages"
 }
 
-# -idirafter finds only what the system's headers and the teacher's -I lack, so it goes first. Of its two tries, the
-# student is shown the one that got further. Then -iquote lets their own "time.h" come first, and -I their <time.h>.
+# Tries the compiler's own rules, and then the old ones. The student is shown the try that got further.
 some_try_compiles() {
-	compile -idirafter '' "$@" && return
-	bad_at_first=$(count_bad_files)
+	compile '' "$@" && return
 	tidy_messages >"$place/errors" || cannot_save
-	compile -idirafter "$old_rules" "$@" && return
+	[ -z "$limit_reached" ] || return 1 # another try would end the same way
+	bad_at_first=$(count_bad_files)
+	compile "$old_rules" "$@" && return
 	[ "$(count_bad_files)" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
-	if folders_with "$header_names" | LC_ALL=C grep -qvxF -- "$below"; then # a header beside the source is first already
-		compile -iquote '' "$@" && return
-		compile -iquote "$old_rules" "$@" && return
-	fi
-	[ -s "$place/header_folders" ] && compile -I "$old_rules" "$@"
+	return 1
 }
 
-# Builds these files in $place. If that fails, $problem says why, and $place/errors has any messages.
+# Builds these files in $place, with the headers of $reading. If that fails, $problem says why, and $place/errors has any messages.
 build() {
 	make_empty "$place"
 	true >"$place/errors"
-	header_folders >"$place/header_folders" || cannot_save
 	limit_reached=''
 	if [ $# -gt 0 ]; then
 		some_try_compiles "$@" && return

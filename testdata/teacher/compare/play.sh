@@ -44,25 +44,44 @@ same_output() {
 	done
 }
 
-# Prints three lines of an output, from $line on. The quotes show any spaces at their ends.
+# ---- Showing a student what went wrong. ----
+
+# spell_out WIDTH START_IS_CUT prints its input so that every byte can be seen. It
+# goes through od because some awks lose the rest of a line at a NUL.
+spell_out() {
+	LC_ALL=C cut -b "1-$(($1 + 10))" | od -An -v -tx1 |
+		LC_ALL=C awk -v width="$1" -v start_is_cut="$2" -f "$teacher/compare/spell-out.awk"
+}
+
+# Prints three lines of an output's $stream, from $line on.
+three_lines() {
+	echo '<end of output>' | cat "$1.$stream" - | tail -n "+$line" | head -n 3
+} 2>/dev/null
+
+# Shows them, less the first $skipped bytes. The quotes show any spaces at their ends.
 show_lines() {
-	echo '<end of output>' | cat "$1.$stream" - | LC_ALL=C awk -v first="$line" '
-		NR >= first && NR < first + 3 { gsub("\r", "<CR>"); printf "%6d \"%.200s\"\n", NR, $0 }
-	'
+	three_lines "$1" | tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" |
+		LC_ALL=C awk -v first="$line" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
+}
+
+# show_difference WANT GOT follows same_output. A long line is shown from 100 bytes before the difference.
+show_difference() {
+	three_lines "$1" >"$scratch/lines" || cannot_save
+	byte=$(three_lines "$2" | cmp -l "$scratch/lines" - 2>/dev/null | awk '{ print $1; exit }')
+	skipped=$((${byte:=1} > 150 ? byte - 100 : 0))
+	printf '\nLine %s of %s differs at its byte %s. The reference printed:\n' "$line" "$stream" "$byte"
+	show_lines "$1"
+	echo "This program printed:"
+	show_lines "$2"
 }
 
 explain_game() {
 	echo "The board, with * for a mine:"
 	cat "$work/seed-$seed/dump"
-	if ! same_output "$moves.want" "$scratch/got"; then
-		printf '\nFrom line %s of %s, the reference printed:\n' "$line" "$stream"
-		show_lines "$moves.want"
-		echo "This program printed:"
-		show_lines "$scratch/got"
-	fi
+	same_output "$moves.want" "$scratch/got" || show_difference "$moves.want" "$scratch/got"
 	if [ -s "$scratch/got.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'
-		show_start error <"$scratch/got.stderr"
+		show_start error <"$scratch/got.stderr" | spell_out 310 0
 	fi
 	printf '\n%s\n\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
 }

@@ -35,7 +35,7 @@ func TestCompareScript(t *testing.T) {
 	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
 	seed42 := dumpOfBoard(t, "-seed 42 -libc "+systemLibc())
 	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\n.*\n`+regexp.QuoteMeta(seed42)+
-		`\n.* the reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\n.* 4.moves`)
+		`\n.* The reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\n.* 4.moves`)
 	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
 	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
 	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
@@ -196,7 +196,7 @@ func TestSlowComparingFindsTheSource(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours unzipped capital studio both mac header included/main.c second neither cloned",
 		"pass unzipped", "pass capital", "pass studio", "pass both", "pass mac", "pass header", "pass included/main.c", "pass second",
 		"FAIL neither: seed 1, marks: .*", "FAIL cloned: has no .c file")
-	wantInStderr(t, stderr, "second has more than one program, .* second/final\n", "both has more than one program, .*: both\n")
+	wantInStderr(t, stderr, "second passes with the program built from second/final\n", "both passes with the program built from both\n")
 	wantKeptText(t, stderr, "9-neither.txt", `(?s)built from neither/a/old\..*neither/z does not build.*top.c:1`)
 	if files, _ := filepath.Glob(filepath.Join(dir, "minesweeper.*", "*.txt")); len(files) != 3 {
 		t.Errorf("it left %q, want a file for each FAIL, and the compiler's messages for one", files)
@@ -209,7 +209,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), cGameStart, "init_board(&mineMap, '0');")
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
-	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -idirafter -std=gnu17 -fcommon:")
+	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -std=gnu17 -fcommon:")
 
 	writeFileOrFail(t, filepath.Join(dir, "c89.c"), "int main(void) { return 0; }\n")
 	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
@@ -232,7 +232,7 @@ func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	wantSameResultsBackwards(t, dir, "SEEDS=1 compare.sh ours.c", [][2]string{
 		{"unlinked.c", `(?s)^FAIL unlinked.c: does not compile\n.*lost`},
 		{"data.c", `On stderr, this program printed:\nlevel.txt: `},
-		{"long-line.c", `On stderr, this program printed:\n0{300}\n`},
+		{"long-line.c", `On stderr, this program printed:\n0{300}<\.\.\.>\n`},
 		{"chatty.c", `On stderr, this program printed:\n(here\n){40}.*\nread error\n`},
 		{"has-header", `^pass`},
 		{"lacks-header", `^FAIL lacks-header: does not compile`},
@@ -323,8 +323,10 @@ func TestSlowComparingTellsAProgramFromWhatIsBesideIt(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours spoilt hidden backup included neither builds angled nested own-time versions",
 		`FAIL spoilt: seed 1, marks: .*`, "pass hidden", "pass backup", "pass included", "FAIL neither: seed 1, marks: .*",
 		"FAIL builds: seed 1, win: line 1 differs", "pass angled", "pass nested", "pass own-time", "pass versions")
-	wantNotes(t, stderr, "of 2 folders with source, the reference is ours/src", ".* passes: backup/game.c", ".* passes: included/main.c",
-		"neither does not build .*", ".* got furthest: neither/a.c", "versions has different headers called rows.h, .*")
+	wantNotes(t, stderr, "of 2 folders with source, the reference is ours/src", "spoilt/.history/game_0902.c went into no build",
+		".*passes with the program built from backup/game.c", ".*passes with the program built from included/main.c",
+		"neither does not build .*", ".* got furthest with the program built from neither/a.c", "own-time passes .*with own-time/extra/time.h.*",
+		"versions has different headers called rows.h, .*")
 	wantKeptText(t, stderr, "5-neither.txt", `\nneither/a.c: .* differs\nneither/b.c: .* differs\n\nneither does not build(?s).*main.*neither/old/c.c:\d+`)
 	wantScriptToStop(t, dir, "compare.sh backup hidden", "the reference, backup, fails: does not compile")
 }
@@ -344,8 +346,8 @@ func TestSlowOneStrayFileCostsNothing(t *testing.T) {
 	}
 	stderr := wantVerdictLines(t, dir, `for n in 4 5 6 7 8 9 10 11 12; do touch twelve/part$n.c thirteen/part$n.c; done; touch thirteen/part13.c
 		SEEDS=1 compare.sh ours.c old scrap twelve thirteen`, "pass old", "pass scrap", "pass twelve", "FAIL thirteen: seed 1, win: line 1 differs")
-	wantNotes(t, stderr, ".* passes: old without game_old.c", ".* passes: scrap without tempCodeRunnerFile.c", ".* passes: twelve without a.c",
-		"thirteen does not build .*main.*", ".* got furthest: thirteen/a.c")
+	wantNotes(t, stderr, ".*passes with the program built from old without game_old.c", ".*passes with the program built from scrap without tempCodeRunnerFile.c", ".*passes with the program built from twelve without a.c",
+		"thirteen does not build .*main.*", ".* got furthest with the program built from thirteen/a.c")
 }
 
 func TestSlowFailIsAboutTheProgramThatGotFurthest(t *testing.T) {
@@ -362,7 +364,7 @@ func TestSlowFailIsAboutTheProgramThatGotFurthest(t *testing.T) {
 	}
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c games lines crash unbuilt", `FAIL games: seed 1, actions: line \d+ differs`,
 		`FAIL lines: seed 1, win: line \d\d+ differs`, "FAIL crash: seed 1, win: dies of the signal ABRT", "FAIL unbuilt: seed 1, win: line 1 differs")
-	wantInStderr(t, stderr, "got furthest: games/b.c\n", "got furthest: lines without a.c\n", "unbuilt does not build .*misspelt")
+	wantInStderr(t, stderr, "got furthest with the program built from games/b.c\n", "got furthest with the program built from lines without a.c\n", "unbuilt does not build .*misspelt")
 	wantKeptText(t, stderr, "1.moves", `^3 \d \d\n`)
 	wantKeptText(t, stderr, "2.got.stdout", `you won\n$`)
 	wantKeptText(t, stderr, "2-lines.txt", `built from lines without a.c(?s:.*)"you won"(?s:.*)played:\n\nlines/a.c: .*\nlines without a.c: .*\n`)
@@ -390,40 +392,6 @@ func TestSlowFailedBuildShowsItsCauseOnce(t *testing.T) {
 		t.Errorf("the student's file is\n%swant the one error, and nothing of our flags or of the files alone", letter)
 	}
 	wantKeptText(t, stderr, "5-apart.txt", `(?s)apart/src does not build.*main.*apart/test does not build.*play`)
-}
-
-func TestSlowSearchForHeaders(t *testing.T) {
-	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	const right, wrong = "#define MINES 10\n", "#define MINES 11\n"
-	writeChangedCoursework(t, filepath.Join(dir, "ours", "src", "game.c"), "return count;", "return count + 0;")
-	for folder, header := range map[string]string{
-		"course": `"given.h"`, "labs": `"time.h"` + "\n" + right, "own-quoted": `"time.h"`, "own-new": `"time.h"`, "own-angled": "<errno.h>",
-		"by-name": `"rules.h"`, "by-depth": `"rules.h"`, "doubt": `"rules.h"`, "same": `"rules.h"`, "beside": `"rules.h"`,
-	} {
-		writeChangedCoursework(t, filepath.Join(dir, folder, "src", "game.c"), "#define ROWS", "#include "+header+"\n#define ROWS", "mines = 10", "mines = MINES")
-	}
-	for path, text := range map[string]string{
-		"given/given.h": right, "course/starter/given.h": wrong,
-		"labs/lab2/time.h":       "class Time {};\n",
-		"own-quoted/inc/time.h":  right + "#include <time.h>\n#ifndef OLD_RULES\n#error\n#endif\n",
-		"own-new/inc/time.h":     right + "#ifdef OLD_RULES\n#error\n#endif\n",
-		"own-angled/src/errno.h": right,
-		"by-name/a/rules.h":      right, "by-name/b/rules.h": wrong,
-		"by-depth/z/rules.h": right, "by-depth/a/a/rules.h": wrong,
-		"doubt/backup/rules.h": wrong, "doubt/inc/rules.h": right, "doubt/old/rules.h": right,
-		"same/a/rules.h": right, "same/b/rules.h": right,
-		"beside/src/rules.h": right, "beside/old/rules.h": wrong,
-		"ours/a/rules.h": right, "ours/b/rules.h": wrong,
-	} {
-		writeFileOrFail(t, filepath.Join(dir, path), text)
-	}
-	writeShellProgram(t, filepath.Join(dir, "telling-cc"), `case $* in *-std=*) set -- -DOLD_RULES "$@" ;; esac; exec cc "$@"`)
-	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/telling-cc" CFLAGS=-Igiven compare.sh ours course labs own-quoted own-new own-angled by-name by-depth same beside doubt`,
-		"pass course", "pass labs", "pass own-quoted", "pass own-new", "pass own-angled", "pass by-name", "pass by-depth", "pass same", "pass beside", "FAIL doubt: seed 1, .*")
-	const doubt = "doubt has different headers called rules.h, .*: doubt/backup/rules.h is found before doubt/inc/rules.h"
-	wantNotes(t, stderr, "ours has different headers .*", "by-name has .*: by-name/a/rules.h is found .*", "by-depth has .*: by-depth/z/rules.h is found .*", doubt)
-	wantKeptText(t, stderr, "10-doubt.txt", doubt)
 }
 
 // atTerminal wraps a line for runTeacherScript, so that it has a terminal. That shows stderr too, and ends lines with CRLF.
@@ -474,4 +442,92 @@ func TestSlowComparingSaysWhereToLook(t *testing.T) {
 		"pass copied", "pass own-header", "FAIL packed: has no .c file", "FAIL lab.zip: does not compile")
 	wantNotes(t, stderr, "copied has the reference's source, byte for byte",
 		"packed has an archive, .*/a.7Z", ".*/b.gz", ".*/c.rar", ".*/d.tar", ".*/in/e.tgz", "lab.zip does not build .*", "lab.zip has an archive, .*")
+}
+
+func TestSlowUnsetVariableFailsEveryTime(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	if got, err := runInShell(t, dir, "cc -ftrivial-auto-var-init=zero -fsyntax-only ours.c"); err != nil {
+		t.Skip("this compiler cannot fill in a variable:", got)
+	}
+	writeChangedCoursework(t, filepath.Join(dir, "unset.c"), "safeCount = 0;", "safeCount;")
+	writeChangedCoursework(t, filepath.Join(dir, "shows.c"), cGameStart, `int unset; printf("%x\n", unset); return 0;`)
+	const neverWins = `FAIL unset.c: seed 1, win: line \d\d+ differs`
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c unset.c shows.c", neverWins, "FAIL shows.c: .*")
+	wantKeptText(t, stderr, "2.got.stdout", "^(fefefefe|aaaaaaaa)\n$") // GCC's rubbish, or clang's
+	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS=-ftrivial-auto-var-init=zero compare.sh ours.c unset.c", "pass unset.c")
+
+	writeShellProgram(t, filepath.Join(dir, "old-cc"), `case $* in *-ftrivial*) exit 1 ;; esac; exec cc "$@"`)
+	wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/old-cc" compare.sh ours.c ours.c`, "pass ours.c")
+}
+
+func TestSlowStudentsFileShowsTheDifference(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	long := strings.Repeat("雷", 100)
+	printsFirst := func(name, code string) {
+		writeChangedCoursework(t, filepath.Join(dir, name), cGameStart, cGameStart+code)
+	}
+	printsFirst("ours.c", `puts("扫雷 é 🚩"); puts("`+long+`alpha`+long+`");`)
+	printsFirst("late.c", `puts("扫雷 é 🚩"); puts("`+long+`omega`+long+`");`)
+	printsFirst("unseen.c", `putchar(0); puts("\033[0m\t\177\376\302\240\357\273\277扫雷 é 🚩\r"); fputs("\033[31mred\n", stderr);`)
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c late.c unseen.c", "FAIL late.c: seed 1, win: line 2 differs", "FAIL unseen.c: seed 1, win: line 1 differs")
+	wantKeptText(t, stderr, "1-late.c.txt", `Line 2 of stdout differs at its byte 301\..*\n +2 "<\.\.\.>雷{33}alpha雷+<\.\.\.>"\n +3 " +1 2 3.*\n.*\n.*\n +2 "<\.\.\.>雷{33}omega`)
+	wantKeptText(t, stderr, "2-unseen.c.txt", `(?s) 1 "扫雷 é 🚩"\n.* 1 "<NUL><ESC>\[0m<TAB><7f><fe><c2a0><efbbbf>扫雷 é 🚩<CR>"\n.*\n<ESC>\[31mred\n`)
+}
+
+func TestSlowSourceThatWasNeverBuiltIsNamed(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	for _, path := range []string{"ours.c", "studio/Source.cpp", "notepad/mines.c.txt", "text/mines.txt", "passes/game.c", "passes/old.cpp"} {
+		writeChangedCoursework(t, filepath.Join(dir, path), "return count;", "return count; // "+path)
+	}
+	writeChangedCoursework(t, filepath.Join(dir, "included", "game.cpp"), "result: won", "you won")
+	for path, text := range map[string]string{
+		"studio/hello.c": cHelloProgram, "notepad/hello.c": cHelloProgram, "text/notes.txt": "my notes",
+		"included/main.c": "#include \"game.cpp\"\n", "included/unused.h": "#include <stdio.h>\n",
+		"bare/count.cc": "int count;\n",
+	} {
+		writeFileOrFail(t, filepath.Join(dir, path), text)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c studio notepad text bare included passes",
+		"FAIL studio: .* line 1 differs", "FAIL notepad: .* line 1 differs", "FAIL text: has no .c file", "FAIL bare: has no .c file", "FAIL included: .*", "pass passes")
+	wantNotes(t, stderr, "studio/Source.cpp went into no build", "notepad/mines.c.txt went into no build", "text/mines.txt went into no build", "bare/count.cc went into no build")
+	wantKeptText(t, stderr, "1-studio.txt", "studio/Source.cpp went into no build")
+}
+
+// A folder of three files that never builds is tried in seven ways.
+func TestSlowReferenceIsBuiltAgainOnceForAStudent(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	for _, name := range []string{"a.c", "b.c", "c.c"} {
+		writeFileOrFail(t, filepath.Join(dir, "broken", name), "not C")
+	}
+	writeShellProgram(t, filepath.Join(dir, "counting-cc"), `case $* in *ours.c*) echo >>"$testDir/builds" ;; esac; exec cc "$@"`)
+	wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/counting-cc" compare.sh ours.c broken`, "FAIL broken: does not compile")
+	if builds := len(readFileOrFail(t, filepath.Join(dir, "builds"))); builds != 2 {
+		t.Errorf("the reference was built %d times, want once at the start and once for the student", builds)
+	}
+}
+
+func TestSlowFailedBuildSaysWhatTheCompilerMet(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	for _, name := range []string{"ours.c", "clang.c", "large.c"} {
+		writeChangedCoursework(t, filepath.Join(dir, name))
+	}
+	writeProgramInParts(t, filepath.Join(dir, "declared"), "#define ROWS", "#include \"game.h\"\n#define ROWS")
+	writeFileOrFail(t, filepath.Join(dir, "declared", "game.h"), "int play(int, char **);\nvoid on_board(void);\n")
+	// This compiler says what clang does when it is killed, and lowers the limit on a file's size.
+	writeShellProgram(t, filepath.Join(dir, "limited-cc"), `case $* in
+		*clang.c*) echo "clang: error: unable to execute command: Killed"; exit 1 ;;
+		*large.c*) ulimit -f 1 ;;
+		esac; exec cc "$@"`)
+	stderr := wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/limited-cc" compare.sh ours.c declared clang.c large.c`,
+		"FAIL declared: does not compile", "FAIL clang.c: does not compile", "FAIL large.c: does not compile")
+	wantKeptText(t, stderr, "1-declared.txt", `(?s)conflicting types.*game.h:2:\d+: note: previous declaration`)
+	wantKeptText(t, stderr, "2-clang.c.txt", `The build was killed.* 30 seconds`)
+	wantKeptText(t, stderr, "3-large.c.txt", `The build was killed. Each file that it writes .*\n\n$`)
 }

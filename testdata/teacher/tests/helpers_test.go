@@ -3,6 +3,8 @@
 //	handout_test.go   handout.sh, and how a handout tutors a student
 //	mark_test.go      mark.sh
 //	compare_test.go   compare.sh
+//	games_test.go     the games that compare.sh plays, and the bugs that they catch
+//	headers_test.go   how compare.sh chooses headers
 //	common_test.go    what holds for more than one script
 //	manual_test.go    the samples in the teacher's manual
 //	helpers_test.go   what those files share

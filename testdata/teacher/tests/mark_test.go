@@ -106,6 +106,26 @@ func TestSlowMarkingFindsTheStudentsFiles(t *testing.T) {
 	wantKeptText(t, stderr, "3-broken helper.txt", `helpers.go:3:\d+: undefined: misspelt`)
 }
 
+// Each of these compiles without its other files, but countMineNum needs them to fill its table.
+func TestSlowHelperCountsEvenIfTheWorkCompilesWithoutIt(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := packHandIns(t, `
+		for name in right wrong; do
+			cp -R $name table-$name && sed "s/mineMap\[i\]\[j\] == '1'/isMine[mineMap[i][j]]/" $name/board.go >table-$name/board.go
+			echo 'var isMine [256]bool' >>table-$name/board.go
+		done
+		fill="func init() { isMine['1'] = true }"
+		cp -R table-right in-main && echo "$fill" >>in-main/main.go
+		echo "package main; $fill" | tee table-right/helpers.go >table-wrong/helpers.go
+		cp -R table-right harmful && echo "package main; func init() { isMine['0'] = true }" >harmful/helpers.go
+		cp -R right unneeded && echo 'package main; func init() { panic(1) }' >unneeded/scratch.go
+		cp -R wrong stray && echo 'not Go' >stray/scratch.go`)
+	stderr := wantVerdictLines(t, dir, "mark.sh table-right table-wrong in-main harmful unneeded stray",
+		"6/6 table-right", "5/6 table-wrong: checkWin", "6/6 in-main", "5/6 harmful: countMineNum", "6/6 unneeded", "5/6 stray: checkWin")
+	wantKeptText(t, stderr, "4-harmful.txt", `got +9\n`) // what go test tells the student
+	wantKeptText(t, stderr, "6-stray.txt", `^.*\n\nStep 5 of 6: checkWin is wrong`)
+}
+
 func TestSlowMarkingCountsTheBestCopy(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := packHandIns(t, `

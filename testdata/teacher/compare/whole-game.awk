@@ -1,0 +1,160 @@
+# Prints the moves of one whole game, played as a person might. Every cell is visited once, in an
+# order drawn from the seed, and stray moves come in between. Many of those are refused.
+#
+# It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
+# It needs three variables: seed, marks_come_off (1 or 0), and ending, which is one of these:
+#
+#   flood    won by opening a zero, with some of the mines marked
+#   number   won by opening a number, with all of the mines marked
+#   mine     lost, with a wrong mark on the last safe cell
+
+FILENAME == "board" {
+	rows = $1
+	cols = $2
+	order[++cells] = $1 " " $2
+	shows[$1 " " $2] = "hidden"
+	if ($3 == "*") {
+		is_mine[$1 " " $2] = 1
+		last_mine = $1 " " $2
+	}
+}
+
+FILENAME == "key" { in_key[$0] = 1 }
+
+END {
+	OPEN = 1
+	MARK = 2
+	state = (seed + index("flood number mine", ending)) % 2147483646 + 1 # each ending has an order of its own
+	shuffle()
+	plan_the_ending()
+	for (i = 1; i <= 10; i++) mark_and_think_again(any_cell()) # for the floods to meet
+	for (i = 1; i <= cells; i++) {
+		if (!kept_back[order[i]]) visit(order[i])
+		if (draw(cells) < 15) wander(any_cell()) # about 15 times a game, at any size
+	}
+	play_the_ending()
+}
+
+# Returns a number from 0 to n - 1. awk's own rand() is not the same in every awk.
+function draw(n) {
+	state = state * 48271 % 2147483647
+	return state % n
+}
+
+function shuffle(    i, other, cell) {
+	for (i = cells; i > 1; i--) {
+		other = 1 + draw(i)
+		cell = order[i]
+		order[i] = order[other]
+		order[other] = cell
+	}
+}
+
+# ---- The rules. A cell is its row and its column, such as "2 7". Off the board, it shows "". ----
+
+# Numbers the cell and its neighbours from 0 to 8, row by row, and returns number n.
+function around(cell, n,    at) {
+	split(cell, at, " ")
+	return (at[1] - 1 + int(n / 3)) " " (at[2] - 1 + n % 3)
+}
+
+function is_zero(cell,    n) {
+	for (n = 0; n < 9; n++) {
+		if (is_mine[around(cell, n)]) return 0
+	}
+	return 1
+}
+
+function open_cell(cell,    n) {
+	if (shows[cell] != "hidden") return
+	shows[cell] = "open"
+	if (!is_zero(cell)) return
+	for (n = 0; n < 9; n++) open_cell(around(cell, n))
+}
+
+function play(action, cell) {
+	print action, cell
+	if (action == OPEN) open_cell(cell)
+	else if (shows[cell] == "hidden") shows[cell] = "marked"
+	else if (shows[cell] == "marked" && marks_come_off) shows[cell] = "hidden"
+}
+
+# ---- The middle of the game. ----
+
+# Opens a safe cell, even if it was marked. A mine may be marked.
+function visit(cell) {
+	if (is_mine[cell]) {
+		if (shows[cell] == "hidden" && draw(2) == 0) play(MARK, cell)
+		return
+	}
+	if (shows[cell] == "marked") {
+		play(MARK, cell)
+		stray(OPEN, around(cell, draw(9)))
+	}
+	if (shows[cell] == "hidden") play(OPEN, cell)
+}
+
+# Returns a cell of the board, or one up to two steps off it.
+function any_cell(    row) {
+	row = draw(rows + 4) - 1
+	return row " " (draw(cols + 4) - 1)
+}
+
+# Gives the move that marks a cell once, twice or three times.
+function mark_and_think_again(cell,    times) {
+	for (times = 1 + draw(3); times > 0; times--) stray(MARK, cell)
+}
+
+# Makes three stray moves. Two are on this cell, and one is near it.
+function wander(cell,    action) {
+	stray(1 + draw(2), cell)
+	stray(1 + draw(2), cell)
+	action = 1 + draw(2)
+	stray(action, around(cell, draw(9)))
+}
+
+# Plays a move, unless it could spoil the ending. Some references let a marked mine open, so only a game to be lost tries that.
+function stray(action, cell) {
+	if (kept_back[cell]) return
+	if (action == OPEN && is_mine[cell] && (shows[cell] == "hidden" || ending != "mine")) return
+	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && !marks_come_off) return
+	play(action, cell)
+}
+
+# ---- The ending. ----
+
+# Chooses last_cell, and keeps back all that the last move is to open.
+function plan_the_ending(    i) {
+	last_cell = choose_last_cell()
+	if (ending == "mine") {
+		play(MARK, last_cell)
+		kept_back[last_cell] = 1
+		kept_back[last_mine] = 1
+		return
+	}
+	open_cell(last_cell) # only to see how far it floods
+	for (i = 1; i <= cells; i++) {
+		kept_back[order[i]] = (shows[order[i]] == "open")
+		shows[order[i]] = "hidden"
+	}
+}
+
+# No flood opens a cell of the key but its own. On a board that lacks the kind that is wanted, any safe cell will do.
+function choose_last_cell(    i, cell, safe_cell) {
+	for (i = 1; i <= cells; i++) {
+		cell = order[i]
+		if (is_mine[cell]) continue
+		if (ending == "mine") return cell
+		if (!in_key[cell]) continue
+		if (ending == (is_zero(cell) ? "flood" : "number")) return cell
+		safe_cell = cell
+	}
+	return safe_cell
+}
+
+function play_the_ending(    i) {
+	for (i = 1; i <= cells && ending == "number"; i++) {
+		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
+	}
+	play(OPEN, ending == "mine" ? last_mine : last_cell)
+}

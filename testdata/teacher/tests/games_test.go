@@ -1,0 +1,252 @@
+// The tests of the games that compare.sh plays. Their measure is the planted bugs that they catch.
+
+package tests
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The places in coursework.c where most bugs are planted.
+const (
+	cStartOfOpen  = "    if (!on_board(row, col, x, y) || showMap[x][y] != '*') {"
+	cFloodCall    = "open_cell(mineMap, showMap, row, col, i, j, safeCount);"
+	cIfOpening    = "if (action == 1 && showMap[x][y] == '*')"
+	cIfMarking    = "if (action == 2 && showMap[x][y] == '*')"
+	cMark         = "showMap[x][y] = '!';"
+	cUnmark       = "showMap[x][y] = '*';"
+	cIsWon        = "check_win(row, col, mines, safeCount)"
+	cIfOffBoard   = "!= 3 || !on_board(row, col, x, y)"
+	cAfterRefusal = `printf("refused\n");`
+	cAfterLoss    = "print_board(mineMap, row, col);"
+)
+
+// cBugHelpers goes at the top of each faulty program, so that its bug can be short.
+const cBugHelpers = `
+int marks, tally, flooded, seen[32][32];
+int cells_showing(char board[32][32], int row, int col, char symbol)
+{
+    int found = 0;
+    for (int x = 1; x <= row; x++)
+        for (int y = 1; y <= col; y++)
+            found += board[x][y] == symbol;
+    return found;
+}
+#define SHOWING(symbol) cells_showing(showMap, row, col, symbol)
+`
+
+// A variant is coursework.c with changes: pairs of an old text and a new one.
+type variant struct {
+	name    string
+	changes []string
+}
+
+func changed(name string, changes ...string) variant {
+	return variant{name, changes}
+}
+
+// These are model-written. A person could meet each of them in a few games.
+var plantedBugs = []variant{
+	// Counting.
+	changed("a number misses one corner", "if (mineMap[i][j] == '1')", "if (mineMap[i][j] == '1' && (i > x - 1 || j < y + 1))"),
+	changed("a number stops at two", "return count;", "return count > 2 ? 2 : count;"),
+	changed("a number leaves out marked mines", "int count = count_mine_num(mineMap, x, y);", `int count = count_mine_num(mineMap, x, y);
+		for (int i = x - 1; i <= x + 1; i++) for (int j = y - 1; j <= y + 1; j++) count -= showMap[i][j] == '!' && mineMap[i][j] == '1';`),
+	changed("a number counts wrong marks", "int count = count_mine_num(mineMap, x, y);", `int count = count_mine_num(mineMap, x, y);
+		for (int i = x - 1; i <= x + 1; i++) for (int j = y - 1; j <= y + 1; j++) count += showMap[i][j] == '!' && mineMap[i][j] != '1';`),
+	changed("a marked mine counts as open", cMark, cMark+"*safeCount += mineMap[x][y] == '1';", cUnmark, cUnmark+"*safeCount -= mineMap[x][y] == '1';"),
+	changed("a marked safe cell counts as open", cMark, cMark+"*safeCount += mineMap[x][y] != '1';", cUnmark, cUnmark+"*safeCount -= mineMap[x][y] != '1';"),
+	changed("unmarking lowers the count", cUnmark, cUnmark+"--*safeCount;"),
+	changed("a number counts each time", cIfOpening, "*safeCount += action == 1 && showMap[x][y] > '0';"+cIfOpening),
+	changed("a zero counts each time", cIfOpening, "*safeCount += action == 1 && showMap[x][y] == '0';"+cIfOpening),
+	changed("a refused open of a mark counts", cIfOpening, "*safeCount += action == 1 && showMap[x][y] == '!';"+cIfOpening),
+	changed("a refused mark lowers the count", cIfMarking, "*safeCount -= action == 2 && showMap[x][y] > '0';"+cIfMarking),
+
+	// Flooding.
+	changed("a flood goes four ways", cFloodCall, "if (i == x || j == y) "+cFloodCall),
+	changed("a flood misses the last row", cFloodCall, "if (i < row) "+cFloodCall),
+	changed("a flood opens marked cells", cFloodCall, "if (showMap[i][j] == '!') showMap[i][j] = '*';"+cFloodCall),
+	changed("a flood opens marked numbers", cFloodCall, "if (showMap[i][j] == '!' && count_mine_num(mineMap, i, j)) showMap[i][j] = '*';"+cFloodCall),
+	changed("a flood counts a mark", cFloodCall, "if (showMap[i][j] == '!' && !seen[i][j]++) ++*safeCount;"+cFloodCall),
+	changed("a flood ends at a mark", cFloodCall, "if (showMap[i][j] == '!') return 0;"+cFloodCall),
+	changed("a mark that a flood met never opens", cStartOfOpen, "if (seen[x][y]++) return 0;"+cStartOfOpen),
+	changed("a flood passes over a cell that was once marked", cMark, cMark+"seen[x][y] = 1;", cFloodCall, "if (!seen[i][j]) "+cFloodCall),
+	changed("a zero that was once marked does not flood", cMark, cMark+"seen[x][y] = 1;", "if (count == 0)", "if (count == 0 && !seen[x][y])"),
+	changed("only the first zero floods", "if (count == 0)", "if (count == 0 && tally < 2)", cIfOpening+" {", cIfOpening+" { tally += !count_mine_num(mineMap, x, y);"),
+	changed("a number opens the zeros beside it", "if (count == 0)", "if (count == 0 || !tally)", cFloodCall,
+		"if (count == 0 || on_board(row, col, i, j) && !count_mine_num(mineMap, i, j)) { tally++; "+cFloodCall+" tally--; }"),
+	changed("an open zero floods again", cIfOpening, `if (action == 1 && showMap[x][y] == '0')
+		for (int i = x - 1; i <= x + 1; i++) for (int j = y - 1; j <= y + 1; j++) `+cFloodCall+cIfOpening),
+
+	// Marking.
+	changed("an open number can be marked", cIfMarking, "if (action == 2 && (showMap[x][y] == '*' || showMap[x][y] > '0'))"),
+	changed("an open zero can be marked", cIfMarking, "if (action == 2 && (showMap[x][y] == '*' || showMap[x][y] == '0'))"),
+	changed("marks run out", cIfMarking, "if (action == 2 && showMap[x][y] == '*' && SHOWING('!') < cells_showing(mineMap, row, col, '1'))"),
+	changed("a cell can be marked only once", cIfMarking, "if (action == 2 && showMap[x][y] == '*' && !seen[x][y]++)"),
+	changed("the last column cannot be marked", cIfMarking, "if (action == 2 && showMap[x][y] == '*' && y < col)"),
+	changed("unmarking a mine removes it", cUnmark, cUnmark+"mineMap[x][y] = '0';"),
+	changed("unmarking beside an open zero opens the cell", cUnmark, cUnmark+`
+		if (showMap[x - 1][y] == '0' || showMap[x + 1][y] == '0' || showMap[x][y - 1] == '0' || showMap[x][y + 1] == '0')
+			open_cell(mineMap, showMap, row, col, x, y, safeCount);`),
+	changed("a refused open takes the mark off", cIfOpening, "if (action == 1 && showMap[x][y] == '!') { showMap[x][y] = '*'; return REFUSED; }"+cIfOpening),
+
+	// Winning.
+	changed("a win comes one cell early", "safeCount == row * col - mines", "safeCount >= row * col - mines - 1"),
+	changed("no win while a mine is marked", cIsWon, "("+cIsWon+" && !SHOWING('!'))"),
+	changed("no win with only some mines marked", cIsWon, "("+cIsWon+" && (!SHOWING('!') || !SHOWING('*')))"),
+	changed("no win with every mine marked", cIsWon, "("+cIsWon+" && SHOWING('*'))"),
+	changed("a flood never wins", cFloodCall, "flooded |= on_board(row, col, i, j) && showMap[i][j] == '*';"+cFloodCall,
+		"int action, x, y;", "int action, x, y; flooded = 0;", cIsWon, "("+cIsWon+" && !flooded)"),
+	changed("a number never wins", "if (count == 0) {", "if (count == 0) { flooded = 1;", "int action, x, y;", "int action, x, y; flooded = 0;", cIsWon, "("+cIsWon+" && flooded)"),
+	changed("marking every mine wins", cMark, cMark+"marks += mineMap[x][y] == '1';", cUnmark, cUnmark+"marks -= mineMap[x][y] == '1';", cIsWon, "("+cIsWon+" || marks == mines)"),
+	changed("no cell left hidden wins", cIsWon, "("+cIsWon+" || !SHOWING('*'))"),
+	changed("as many hidden cells as mines wins", cIsWon, "("+cIsWon+" || SHOWING('*') == mines)"),
+	changed("a win with marks shows the mines", `printf("result: won\n");`, `if (SHOWING('!')) print_board(mineMap, row, col); printf("result: won\n");`),
+
+	// Losing.
+	changed("a mine in place of the last cell wins", cAfterLoss, "if (check_win(row, col, mines, ++safeCount)) break;"+cAfterLoss),
+	changed("a mine that was once marked is harmless", cMark, cMark+"seen[x][y] = 1;", "if (mineMap[x][y] == '1') {", "if (mineMap[x][y] == '1' && !seen[x][y]) {"),
+	changed("a mine with none beside it is harmless", "if (mineMap[x][y] == '1') {", "if (mineMap[x][y] == '1' && count_mine_num(mineMap, x, y) > 1) {"),
+	changed("a mine beside another is harmless", "if (mineMap[x][y] == '1') {", "if (mineMap[x][y] == '1' && count_mine_num(mineMap, x, y) == 1) {"),
+	changed("a mine in the last row or column is harmless", "if (mineMap[x][y] == '1') {", "if (mineMap[x][y] == '1' && x < row && y < col) {"),
+	changed("a loss hides the marked mines", cAfterLoss, `for (int i = 1; i <= row; i++) for (int j = 1; j <= col; j++)
+		if (showMap[i][j] == '!') mineMap[i][j] = '0';`+cAfterLoss),
+	changed("a loss shows wrong marks as mines", cAfterLoss, `for (int i = 1; i <= row; i++) for (int j = 1; j <= col; j++)
+		if (showMap[i][j] == '!') mineMap[i][j] = '1';`+cAfterLoss),
+	changed("a marked mine explodes", cIfOpening, "if (action == 1 && showMap[x][y] == '!' && mineMap[x][y] == '1') return HIT_MINE;"+cIfOpening),
+
+	// Refusing.
+	changed("a mark may be off the board", cIfOffBoard, "!= 3 || action == 1 && !on_board(row, col, x, y)"),
+	changed("only the ring is off the board", cIfOffBoard, "!= 3 || x == 0 || y == 0 || x == row + 1 || y == col + 1"),
+	changed("an open number is not refused", cIfOpening, "if (action == 1 && (showMap[x][y] == '*' || showMap[x][y] > '0'))"),
+	changed("a refusal swallows the next move", cAfterRefusal, cAfterRefusal+"fgets(line, sizeof line, stdin);"),
+	changed("an open 1 is taken for a mine", cIfOpening, "if (action == 1 && showMap[x][y] == '1') return HIT_MINE;"+cIfOpening),
+	changed("the same move twice is refused", cIfOpening, "if (tally == action * 10000 + x * 100 + y) return REFUSED; tally = action * 10000 + x * 100 + y;"+cIfOpening),
+	changed("ten refusals end the game", cAfterRefusal, cAfterRefusal+"if (++tally == 10) return 0;"),
+}
+
+// These do no harm on a board of 9 by 9.
+var bugsOfLargeBoards = []variant{
+	changed("the count fits a char", "(*safeCount)++;", "*safeCount = (signed char)(*safeCount + 1);"),
+	changed("rows stand for columns", cIfOffBoard, "!= 3 || !on_board(col, col, x, y)"),
+	changed("a flood stops at column nine", cFloodCall, "if (j <= 9) "+cFloodCall),
+	changed("a number stops at five", "return count;", "return count > 5 ? 5 : count;"),
+}
+
+// These are right, each in a style of its own.
+var rightPrograms = []variant{
+	changed("counts the cells left", cIsWon, "(SHOWING('*') + SHOWING('!') == mines)"),
+	changed("floods backwards", cFloodCall, "open_cell(mineMap, showMap, row, col, 2 * x - i, 2 * y - j, safeCount);"),
+	changed("reads with scanf", "fgets(line, sizeof line, stdin)", `(scanf(" %99[^\n]", line) == 1 ? line : NULL)`),
+}
+
+// judgePlantedBugs wants each right program to pass, and each bug to fail. The reference and all of them have the shared changes.
+func judgePlantedBugs(t *testing.T, settings string, bugs []variant, shared ...string) {
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), shared...)
+	line := settings + " compare.sh ours.c"
+	for _, program := range slices.Concat(rightPrograms, bugs) {
+		path := filepath.Join(dir, program.name+".c")
+		writeChangedCoursework(t, path, slices.Concat(program.changes, shared, []string{"#define ROWS", cBugHelpers + "#define ROWS"})...)
+		line += ` "` + program.name + `.c"`
+	}
+	stdout, stderr, err := runTeacherScript(t, dir, line)
+	verdicts := strings.Split(strings.TrimSpace(stdout), "\n")
+	if err != nil || len(verdicts) != len(rightPrograms)+len(bugs) {
+		t.Fatalf("%v\n%s%s", err, stderr, stdout)
+	}
+	for i, verdict := range verdicts {
+		if i < len(rightPrograms) && !strings.HasPrefix(verdict, "pass ") {
+			t.Errorf("%s, but it is right", verdict)
+		}
+		if i >= len(rightPrograms) && !strings.HasSuffix(verdict, " differs") {
+			t.Errorf("%s, but its output should differ", verdict)
+		}
+	}
+}
+
+func TestSlowPlantedBugsAreCaught(t *testing.T) {
+	skipUnlessAskedFor(t)
+	t.Run("beginner", func(t *testing.T) {
+		judgePlantedBugs(t, "SEEDS='1 2 3 4 5'", plantedBugs)
+	})
+	t.Run("expert", func(t *testing.T) {
+		judgePlantedBugs(t, "SEEDS='1 2 3 4 5' SIZE='16 30 99'", slices.Concat(plantedBugs, bugsOfLargeBoards),
+			"row = 9, col = 9, mines = 10", "row = 16, col = 30, mines = 99")
+	})
+}
+
+// In the coursework as it is printed, a mark never comes off. Like most, these references also ignore the end of their input.
+func TestSlowReferenceNeedNotTakeMarksOff(t *testing.T) {
+	skipUnlessAskedFor(t)
+	ignoresEnd := []string{" == NULL", " == NULL && 0"}
+	t.Run("bugs", func(t *testing.T) {
+		names := []string{"marking every mine wins", "a flood opens marked cells", "a flood counts a mark", "no win with only some mines marked"}
+		bugs := slices.DeleteFunc(slices.Clone(plantedBugs), func(v variant) bool { return !slices.Contains(names, v.name) })
+		if len(bugs) != len(names) {
+			t.Fatalf("not all of %q are planted bugs", names)
+		}
+		const ifUnmarking = "if (action == 2 && showMap[x][y] == '!')"
+		judgePlantedBugs(t, "SEEDS='1 2'", bugs, append(ignoresEnd, ifUnmarking, "if (0)")...)
+	})
+	t.Run("one mine", func(t *testing.T) {
+		dir := startTeacherTest(t)
+		oneMine := append(ignoresEnd, "mines = 10", "mines = 1")
+		writeChangedCoursework(t, filepath.Join(dir, "ours.c"), append(oneMine, cUnmark, "")...)
+		writeChangedCoursework(t, filepath.Join(dir, "unmarks.c"), oneMine...)
+		stderr := wantVerdictLines(t, dir, "SEEDS='1 2' SIZE='9 9 1' compare.sh ours.c ours.c unmarks.c", "pass ours.c", "FAIL unmarks.c: seed 1, marks: .*")
+		wantInStderr(t, stderr, "a mine that is marked twice does not open")
+	})
+}
+
+// writeWholeGames writes each ending's moves in a file of that name. It returns the game's flags for their board.
+func writeWholeGames(t *testing.T, dir, awk string, seed, rows, cols, mines int) (flags string) {
+	t.Helper()
+	flags = fmt.Sprintf("-seed %d -rows %d -cols %d -mines %d", seed, rows, cols, mines)
+	wantVerdictLines(t, dir, fmt.Sprintf(`set -e
+		[ -f game.exe ] || (cd "$scripts/../.." && go build -buildvcs=false -o "$testDir/game.exe")
+		./game.exe %[1]s -answer | sed -n 's/^1 //p' >key
+		./game.exe %[1]s -dump | awk 'NR > 1 { for (y = 1; y <= length($0); y++) print NR - 1, y, substr($0, y, 1) }' >board
+		for ending in flood number mine; do
+			%s -v seed=%d -v marks_come_off=1 -v ending=$ending -f "$scripts/compare/whole-game.awk" board key >$ending
+		done`, flags, awk, seed))
+	return flags
+}
+
+func TestWholeGamesEndAsTheyShould(t *testing.T) {
+	dir := startTeacherTest(t)
+	for seed := 1; seed <= 6; seed++ {
+		flags := writeWholeGames(t, dir, "awk", seed, 9, 12, 15)
+		for ending, want := range map[string]string{
+			"flood":  `> 1 .*\nopenCell.* = 0\n(?s:.*)result: won opened=93 marks=\d+ moves=\d+ rejected=[1-9]`,
+			"number": `> 1 .*\nopenCell.* = [1-8]\n[^=]*result: won opened=93 marks=15 moves=\d+ rejected=[1-9]`,
+			"mine":   `> 1 [^=]*[?][^=]*result: lost opened=92 marks=\d+ moves=\d+ rejected=[1-9]`,
+		} {
+			got, _ := runInShell(t, dir, "./game.exe -trace "+flags+" <"+ending)
+			lastMove := got[strings.LastIndex(got, "\n> ")+1:]
+			if !regexp.MustCompile("^" + want).MatchString(lastMove) {
+				t.Errorf("%s, %s: the game ends\n%swant %s", flags, ending, lastMove, want)
+			}
+		}
+	}
+}
+
+// A teacher who repeats a run on another machine must get the same moves.
+func TestWholeGamesAreTheSameInEveryAwk(t *testing.T) {
+	dir := startTeacherTest(t)
+	for _, awk := range []string{"awk", "gawk", "mawk", "original-awk", "busybox awk"} {
+		if _, err := exec.LookPath(strings.Fields(awk)[0]); err != nil && awk != "awk" {
+			continue
+		}
+		writeWholeGames(t, dir, awk, 2147483647, 16, 30, 99)
+		const want = "4282820439 6968\n"
+		if got, _ := runInShell(t, dir, "cat flood number mine | cksum"); got != want {
+			t.Errorf("with %s, the moves have the checksum %swant %s", awk, got, want)
+		}
+	}
+}
