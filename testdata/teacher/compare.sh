@@ -117,7 +117,8 @@ save_if_furthest() {
 	done
 }
 
-# Saves why a folder's files did not build together. Why a part of them did not, as with no main, would only mislead.
+# Saves why a folder's files did not build together. It is not called for a part of them, as
+# with no main, or once they have built with other headers: those errors would only mislead.
 save_failed_build() {
 	heading="$program does not build as it is"
 	messages=$(explain_build <"$place/errors" | spell_out 310 0)
@@ -148,7 +149,9 @@ is_the_reference() {
 reading_passes() {
 	if ! build "$@"; then
 		some_build_failed=yes
-		[ "$source_name" != "$path$below" ] || [ $# -eq 0 ] || save_failed_build
+		if [ "$source_name" = "$path$below" ] && [ $# -gt 0 ] && [ -z "$moves" ]; then
+			save_failed_build
+		fi
 	elif ! plays_as_reference; then
 		play_reference "$seed" "$script" || exit 1
 		printf '%s\n' "$program: $problem" >>"$scratch/played" || cannot_save

@@ -50,10 +50,21 @@ find_readings() {
 	done
 }
 
+# Each line from -H has dots, a space and a path. In the path, clang puts a backslash before a quote.
+list_named_headers() (
+	export LC_ALL=C
+	sed -n -e 's/\\"/"/g' -e 's/^[.][.]* //p' "$place/messages" | sort -u
+)
+
+# Prints one checksum for the files that its input lists, whatever their names and their order.
+checksum_of_files() {
+	LC_ALL=C tr '\n' '\0' | xargs -0 cksum -- 2>/dev/null | LC_ALL=C cut -d ' ' -f 1,2 | sort -u | cksum
+}
+
 # Headers are compared by what is in them, so a true copy of the teacher's header makes no new reading.
 add_reading_if_new() {
-	headers=$(LC_ALL=C sed -n 's/^[.][.]* //p' "$place/messages" | LC_ALL=C sort -u)
-	checksum=$(printf '%s' "$headers" | tr '\n' '\0' | xargs -0 cksum -- 2>/dev/null | cut -d ' ' -f 1,2 | sort -u | cksum)
+	headers=$(list_named_headers)
+	checksum=$(printf '%s' "$headers" | checksum_of_files) || stop "cksum failed, so nobody is judged from here on"
 	case $checksums in *"($checksum)"*) return ;; esac
 	[ -z "$checksums" ] || readings="$readings $reading"
 	checksums="$checksums($checksum)"
@@ -65,6 +76,7 @@ list_clashing_headers() {
 	set -- "$scratch/program"/*.headers
 	files_named . | LC_ALL=C awk -F / -v readings=$# '
 		NR == FNR                 { is_own_name[tolower($NF)] = 1; next }
+		/\/bits\/[^\/]*$/         { next } # the inner headers of glibc repeat the names of its outer ones
 		is_own_name[tolower($NF)] { readings_with[$0]++ }
 		END                       { for (header in readings_with) if (readings_with[header] < readings) print header }
 	' - "$@" | LC_ALL=C sort

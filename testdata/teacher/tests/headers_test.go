@@ -65,7 +65,7 @@ func TestSlowHeaderMayHaveTheNameOfTheSystems(t *testing.T) {
 		"pass quoted", "pass flat", "pass both", "pass stray", "pass unused", "pass lucky", "FAIL faulty: seed 1, .*", "FAIL broken: seed 1, .*")
 	wantNotes(t, stderr, `quoted passes .* \(with quoted/include/errno.h, without /.*errno.h\)`, `flat passes .* \(with flat/src/errno.h, .*`,
 		"both passes .*with both/include/stdlib.h.*", `stray passes .* \(with /.*time.h, without stray/lab2/time.h\)`, "lucky passes .*without lucky/include/errno.h.*",
-		"faulty/src .*without faulty/include/errno.h.* does not build .*MINES.*", "faulty got furthest .*with faulty/include/errno.h.*",
+		"faulty got furthest .*with faulty/include/errno.h.*",
 		"broken/src .*with broken/include/errno.h.* does not build .*misspelt.*", "broken got furthest .*without broken/include/errno.h.*")
 }
 
