@@ -273,7 +273,7 @@ run_and_save() {
 	output=$1
 	shift
 	for _ in first second; do
-		rm -f "$scratch/status"
+		true >"$scratch/status"
 		make_empty "$place/run" # no run may see a file that an earlier one wrote
 		{ run_for "$@" 2>&1 >&3 | save_as "$output.stderr"; } 3>&1 | save_as "$output.stdout"
 		{ [ -f "$output.stdout" ] && [ -f "$output.stderr" ] && read -r status <"$scratch/status"; } || cannot_save

@@ -43,6 +43,7 @@ find_readings() {
 	true >"$scratch/program/teachers_first.headers"
 	[ $# -gt 0 ] && [ -d "$path" ] || return 0
 	for reading in $all_readings; do
+		[ "$reading" != own_first ] || [ -n "${CFLAGS:-}" ] || continue # it would be the same as teachers_first
 		build_and_save print_headers "$@" || [ "$reading" != own_if_quoted ] || continue # it can't find their own <name.h>
 		add_reading_if_new
 		[ -s "$scratch/program/header_folders" ] || break

@@ -36,6 +36,7 @@ first_difference() {
 # same_output WANT GOT compares two outputs. If they differ, $stream, $line and $problem say where.
 same_output() {
 	for stream in stdout stderr; do
+		[ -s "$1.$stream" ] || [ -s "$2.$stream" ] || continue # stderr is mostly empty, and cmp takes time to start
 		cmp -s "$1.$stream" "$2.$stream" && continue
 		line=$(first_difference "$1.$stream" "$2.$stream")
 		problem="line $line differs"
