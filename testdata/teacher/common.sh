@@ -165,6 +165,16 @@ is_listed() {
 	return 1
 }
 
+# name_left_out FUNCTION WORDS names up to ten of the files that its input lists: those for which the function
+# is true. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
+name_left_out() {
+	LC_ALL=C sort -ru | while IFS= read -r found; do
+		! "$1" "$found" || printf '%s\n' "$found"
+	done | head -n 10 | while IFS= read -r found; do
+		tell_both "$found $2"
+	done
+}
+
 # say_where_to_look PATTERN CAUSE is for a student who loses a mark or fails: their work may be where we
 # could not look. It names each such place, but for one that has been given as the CAUSE already.
 say_where_to_look() {

@@ -321,13 +321,12 @@ mark_best_copy() {
 	fi
 }
 
-# Names ten at most. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
+is_spare_copy() {
+	! is_listed "$1" <"$scratch/counted" && declares "$board_landmark|$render_landmark" "$1"
+}
+
 name_spare_copies() {
-	paths_named "$source_names" | sort -r | while IFS= read -r spare; do
-		is_listed "$spare" <"$scratch/counted" || ! declares "$board_landmark|$render_landmark" "$spare" || printf '%s\n' "$spare"
-	done | head -n 10 | while IFS= read -r spare; do
-		tell_both "$spare is a spare copy, which did not count"
-	done
+	paths_named "$source_names" | name_left_out is_spare_copy "is a spare copy, which did not count"
 }
 
 # Sets $line and $columns, and writes the letter, for work that was not found.

@@ -88,9 +88,10 @@ describe_reading() (
 	[ "$readings" != teachers_first ] || exit 0
 	export LC_ALL=C
 	own=$scratch/program/$reading.headers
+	clashing=$(list_clashing_headers)
 	{
-		list_clashing_headers | grep -xFf "$own" | sed 's/^/with /'
-		list_clashing_headers | grep -vxFf "$own" | sed 's/^/without /'
+		printf '%s' "$clashing" | grep -xFf "$own" | sed 's/^/with /'
+		printf '%s' "$clashing" | grep -vxFf "$own" | sed 's/^/without /'
 	} | awk '{ words = words (NR > 1 ? ", " : "") $0 } END { print " (" words ")" }'
 )
 

@@ -43,11 +43,10 @@ list_possible_source() {
 	find -H "$path" -name .git -prune -o -type f ! -name '.*' ! -name '*.[hH]' -exec grep -l '^#include *[<"]' {} + 2>/dev/null
 }
 
-# Names ten at most. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
+was_never_built() {
+	! is_listed "$1" <"$scratch/compiled"
+}
+
 name_unbuilt_source() {
-	list_possible_source | LC_ALL=C sort -ru | while IFS= read -r source; do
-		is_listed "$source" <"$scratch/compiled" || printf '%s\n' "$source"
-	done | head -n 10 | while IFS= read -r source; do
-		tell_both "$source went into no build"
-	done
+	list_possible_source | name_left_out was_never_built "went into no build"
 }
