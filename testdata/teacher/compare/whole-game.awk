@@ -65,11 +65,16 @@ function is_zero(cell,    n) {
 	return 1
 }
 
-function open_cell(cell,    n) {
-	if (shows[cell] != "hidden") return
-	shows[cell] = "open"
-	if (!is_zero(cell)) return
-	for (n = 0; n < 9; n++) open_cell(around(cell, n))
+# The cells of a flood wait in a list, because mawk can't recurse as deep as a large board needs.
+function open_cell(cell,    waiting, count, n) {
+	waiting[++count] = cell
+	while (count > 0) {
+		cell = waiting[count--]
+		if (shows[cell] != "hidden") continue
+		shows[cell] = "open"
+		if (!is_zero(cell)) continue
+		for (n = 0; n < 9; n++) waiting[++count] = around(cell, n)
+	}
 }
 
 function play(action, cell) {

@@ -243,10 +243,17 @@ func TestWholeGamesAreTheSameInEveryAwk(t *testing.T) {
 		if _, err := exec.LookPath(strings.Fields(awk)[0]); err != nil && awk != "awk" {
 			continue
 		}
-		writeWholeGames(t, dir, awk, 2147483647, 16, 30, 99)
-		const want = "4282820439 6968\n"
-		if got, _ := runInShell(t, dir, "cat flood number mine | cksum"); got != want {
-			t.Errorf("with %s, the moves have the checksum %swant %s", awk, got, want)
+		for _, c := range []struct {
+			rows, mines int
+			want        string
+		}{
+			{16, 99, "4282820439 6968\n"},
+			{30, 1, "1989175262 882\n"}, // one flood opens nearly all of it
+		} {
+			writeWholeGames(t, dir, awk, 2147483647, c.rows, 30, c.mines)
+			if got, _ := runInShell(t, dir, "cat flood number mine | cksum"); got != c.want {
+				t.Errorf("with %s and %d mines, the moves have the checksum %swant %s", awk, c.mines, got, c.want)
+			}
 		}
 	}
 }
