@@ -1,9 +1,12 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
 # What handout.sh, mark.sh and compare.sh share. It is not run by itself.
 
 set -u
 unset CDPATH
 export GOWORK=off # or a go.work in a folder above would stop every build
+
+# Our tools work on bytes, so they do the same in any language and with any text. A student's program keeps the teacher's setting.
+teachers_locale=${LC_ALL:-}
+export LC_ALL=C
 
 # Every cd has -P. Without it, ".." after a symbolic link would not mean what it does to ls.
 project=$(cd -P -- "$(dirname -- "$0")/../.." && pwd)
@@ -11,6 +14,7 @@ teacher=$project/testdata/teacher
 
 # The functions that a student writes, in order.
 functions='initBoard setMine countMineNum openCell checkWin printBoard'
+# shellcheck disable=SC2034 # compare.sh has no use for it
 any_function=$(echo "$functions" | tr ' ' '|')
 
 most_bytes=16000000 # of what one build or one run may print
@@ -93,25 +97,30 @@ cannot_save() {
 
 # ---- One student at a time. ----
 
-# judge_apart FUNCTION calls the function for $student, with their $path, and a new $number, $scratch
-# and $place. The ( ) make a subshell, so no variable that is set for one student can reach the next.
-number=0
+# judge_apart FUNCTION STUDENT... calls the function for each $student, and prints the $verdict that it sets. Each has their $path, and
+# a new $number, $scratch and $place. The ( ) make a subshell, so no variable that is set for one student can reach the next.
 judge_apart() {
-	remove "$scratch"
-	number=$((number + 1))
-	scratch=$work/$number
-	mkdir "$scratch" || cannot_save
-	(
-		set_path "$student"
-		place=$scratch/student
-		"$1"
-	) || exit 1
+	judge=$1 number=0 verdict=''
+	shift
+	for student; do
+		remove "$scratch"
+		number=$((number + 1))
+		scratch=$work/$number place=$work/$number/student
+		mkdir "$scratch" || cannot_save
+		(
+			set_path "$student"
+			"$judge"
+			printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
+		) || exit 1
+		[ ! -f "$scratch/row" ] || cat "$scratch/row" >>"$kept/marks.csv" || cannot_save
+		cat "$scratch/line" || exit 1 # these two are not left to the subshell, which may outlast a signal to stop
+	done
 }
 
 # Saves its input as the student's text file. A file's name may have only 255 bytes, so a long
 # one is cut. The cut must not split a letter: in UTF-8, bytes 200 to 277 (octal) continue one.
 keep_letter() {
-	name=$(basename -- "$student" | tr -d '/\n' | LC_ALL=C awk '
+	name=$(basename -- "$student" | tr -d '/\n' | awk '
 		length($0) > 200 { $0 = substr($0, 1, 201); sub("[^\200-\277]?[\200-\277]*$", "") }
 		{ print }
 	')
@@ -122,30 +131,27 @@ keep_letter() {
 
 # Lists the files whose names match a pattern. Each line is what to add to $path, such as "/lab/game.c".
 files_named() (
-	export LC_ALL=C
 	[ -d "$path" ] && cd -P "$path" || exit
 	find . -name .git -prune -o ! -type d ! -name '.*' -print | sed 's/^[.]//' | grep -E "$1" | sort
 ) 2>/dev/null # list_unreadable names what could not be read
 
 # Lists the folders that have such a file, nearest the top first. An empty line stands for $path itself.
-folders_with() (
-	export LC_ALL=C
+folders_with() {
 	files_named "$1" | awk -F / '{ sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }' | sort -n | cut -d ' ' -f 2-
-)
+}
 
 # Lists such files by their whole paths, and with no regard to capitals. $path itself may be one.
-paths_named() (
-	export LC_ALL=C
+paths_named() {
 	find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print 2>/dev/null | grep -Ei "$1" | sort
-)
+}
 
 # Lists what can't be read, of the folders and of the files whose names match a pattern.
 list_unreadable() {
-	case $(LC_ALL=C ls -d "$path" 2>&1 >/dev/null) in
+	case $(ls -d "$path" 2>&1 >/dev/null) in
 	*'Permission denied') printf '%s\n' "$path" ;; # a folder above it is locked
 	esac
 	{
-		find -H "$path" -name .git -prune -o -type d -print 2>/dev/null | LC_ALL=C sort
+		find -H "$path" -name .git -prune -o -type d -print 2>/dev/null | sort
 		paths_named "$1"
 	} | while IFS= read -r found; do
 		if [ -d "$found" ]; then
@@ -157,9 +163,9 @@ list_unreadable() {
 }
 
 # Sees whether its input lists this file, under any name. On a disk that ignores case, "board.go" may really be BOARD.GO.
-# shellcheck disable=SC3013
 is_listed() {
 	while IFS= read -r listed; do
+		# shellcheck disable=SC3013
 		[ "$1" -ef "$listed" ] && return
 	done
 	return 1
@@ -168,7 +174,7 @@ is_listed() {
 # name_left_out FUNCTION WORDS names up to ten of the files that its input lists: those for which the function
 # is true. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
 name_left_out() {
-	LC_ALL=C sort -ru | while IFS= read -r found; do
+	sort -ru | while IFS= read -r found; do
 		! "$1" "$found" || printf '%s\n' "$found"
 	done | head -n 10 | while IFS= read -r found; do
 		tell_both "$found $2"
@@ -190,8 +196,8 @@ say_where_to_look() {
 
 # Limits the processor's time for each program that this shell starts, and each file that it writes
 # (to 100 MB or so). A shell that can't set these limits, such as Git Bash, goes on without them.
-# shellcheck disable=SC3045
 set_limits() {
+	# shellcheck disable=SC3045
 	ulimit -t "$most_cpu_seconds"
 	ulimit -f 200000
 } 2>/dev/null
@@ -208,7 +214,7 @@ too_large_lines='File ?size limit exceeded'
 
 # Prints the start of its input. The first error may come after many other lines, so a pattern for it is given.
 show_start() {
-	LC_ALL=C cut -b 1-301 | LC_ALL=C awk -v error="$1" '
+	cut -b 1-301 | awk -v error="$1" '
 		length($0) > 300                       { $0 = substr($0, 1, 300) "<...>" }
 		NR == 41                               { print "(From here on, only the first few errors are shown.)" }
 		NR <= 40 || $0 ~ error && errors++ < 5 { print }
@@ -230,9 +236,9 @@ build_and_save() {
 	[ "$build_status" != 0 ] || return 0
 	if [ "$(wc -c <"$place/messages")" -ge "$most_bytes" ]; then
 		limit_reached="The build was stopped after $most_bytes bytes of messages."
-	elif LC_ALL=C grep -Eq "$too_large_lines" "$place/messages"; then
+	elif grep -Eq "$too_large_lines" "$place/messages"; then
 		limit_reached="The build was killed. Each file that it writes may have 100 MB or so."
-	elif [ "${build_status:-0}" -gt 128 ] || LC_ALL=C grep -Eq "$killed_lines" "$place/messages"; then
+	elif [ "${build_status:-0}" -gt 128 ] || grep -Eq "$killed_lines" "$place/messages"; then
 		limit_reached="The build was killed. Each of its processes may use $most_cpu_seconds seconds of the processor's time."
 	fi
 	return 1
@@ -260,7 +266,7 @@ run_for() {
 		set_limits
 		trap '' TTOU TTIN # these signals would pause a background program that uses the terminal, as stty does
 		# shellcheck disable=SC2002 # from a file, rewind(stdin) would start the moves again
-		cat "$input" | HOME=$PWD TMPDIR=$PWD ../program.exe "$@" 2>&4 3>&- 4>&- 5>&- &
+		cat "$input" | HOME=$PWD TMPDIR=$PWD LC_ALL=$teachers_locale ../program.exe "$@" 2>&4 3>&- 4>&- 5>&- &
 		if echo $! >"$scratch/pid"; then # without that file, nothing could stop it later
 			wait $!
 			echo $? >"$scratch/status"

@@ -3,10 +3,20 @@
 # is built with time() pinned, so that all of them lay the same mines, and the
 # Go program supplies the board that the moves are chosen from.
 #
-# This file judges the students. The parts that it uses are in the folder "compare".
-# shellcheck disable=SC2030,SC2031 # what a subshell sets is meant to be lost
+# This file judges the students. Here are the parts in the folder "compare", and what each sets for the others:
+#
+#   source.sh      finds a hand-in's C files     $source_names, $header_names
+#   headers.sh     chooses their headers         $readings, for each program
+#   build.sh       builds them                   $problem and $unreadable, if that fails
+#   games.sh       writes the moves              $boards
+#   play.sh        plays a game, and compares    $problem, $stream and $line, if it goes wrong
+#   reference.sh   learns from the reference     $libc, $marks_in_round and $games, before the first student
+#   explain.sh     writes a student's file       nothing
+#
+# They use this file's settings: $compiler, $rows, $cols, $mines and $seeds. The program at hand is the folder $path$below,
+# with the headers of $reading. common.sh has the script's own folders, and sets $status and $limit_reached.
 
-# shellcheck source=testdata/teacher/common.sh
+# shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 
 [ $# -ge 2 ] || usage "usage: compare.sh REFERENCE STUDENT..." \
@@ -18,9 +28,9 @@
 compiler=${CC:-cc}
 most_files=12 # for trying all but one, whose cost grows with the square of their number
 
-need go "$compiler" awk sed grep find sort uniq basename cat cp cmp cut head tail tr od wc mv xargs cksum mktemp sleep
+need go "$compiler" awk sed grep find sort uniq basename cat cp cmp cut head tail tee tr od wc xargs cksum mktemp sleep
 make_folders
-(cd -P "$project" && go build -buildvcs=false -o "$work/minesweeper.exe") || stop "the Go program does not build"
+(cd -P "$project" && go build -o "$work/minesweeper.exe" ./*.go) || stop "the Go program does not build"
 
 read -r rows cols mines <<END
 ${SIZE:-9 9 10}
@@ -41,54 +51,36 @@ for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
 done
 
-# shellcheck source=testdata/teacher/compare/source.sh
 . "$teacher/compare/source.sh"
-# shellcheck source=testdata/teacher/compare/headers.sh
 . "$teacher/compare/headers.sh"
-# shellcheck source=testdata/teacher/compare/build.sh
 . "$teacher/compare/build.sh"
-# shellcheck source=testdata/teacher/compare/games.sh
 . "$teacher/compare/games.sh"
-# shellcheck source=testdata/teacher/compare/play.sh
 . "$teacher/compare/play.sh"
-# shellcheck source=testdata/teacher/compare/reference.sh
 . "$teacher/compare/reference.sh"
+. "$teacher/compare/explain.sh"
 
 # ---- The reference. ----
 
 set_path "$1"
 shift
 below=$(counted_folders | head -n 1)
-reference_path=$path reference_below=$below
 choices=$(($(source_folders | wc -l)))
 [ "$choices" -le 1 ] || note "of $choices folders with source, the reference is $path$below"
 with_sources choose_reference
 [ "$readings" = teachers_first ] || note "the reference is the program built from $reference"
 name_doubtful_headers "$scratch/program/$reading.headers" >/dev/null
-with_sources list_with_headers >"$work/reference_files" || cannot_save
-find_whether_marks_come_off
-for seed in $seeds; do
-	write_scripts "$seed" || stop "the moves for seed $seed could not be made"
-	for script in $scripts; do
-		play_reference "$seed" "$script" || exit 1
-	done
-done
+with_sources list_with_headers | list_checksums >"$work/reference_checksums" || cannot_save
+find_marks_in_round
+prepare_games
 
 # ---- The students. ----
 
-# Plays every script, up to the first that goes wrong. Then $seed, $script and
-# $moves say which, $problem says why, and $games how many went right before it.
+# Plays every game, up to the first that goes wrong. Then $game says which, and $games_right how many came before it.
 plays_as_reference() {
-	games=0
-	for seed in $seeds; do
-		for script in $scripts; do
-			moves=$work/seed-$seed/$script
-			if ! { play "$seed" "$moves" "$scratch/got" && did_not_crash && same_output "$moves.want" "$scratch/got"; }; then
-				problem="seed $seed, $script: $problem"
-				return 1
-			fi
-			games=$((games + 1))
-		done
+	games_right=0
+	for game in $games; do
+		play_right "$game" "$scratch/got" || return 1
+		games_right=$((games_right + 1))
 	done
 }
 
@@ -105,14 +97,14 @@ choose_program() {
 
 # Saves what lies behind the game that went wrong, if no program before got as far: by games, and then by lines.
 save_if_furthest() {
-	reached=$((games * most_bytes + $(first_difference "$moves.want.stdout" "$scratch/got.stdout")))
+	reached=$((games_right * most_bytes + $(common_start "$boards/$game.want.stdout" "$scratch/got.stdout" | wc -l) + 1))
 	[ "$reached" -gt "$furthest" ] || return 0
-	furthest=$reached cause=$problem
+	furthest=$reached cause=$problem failed_game=$game
 	choose_program
-	explain_game >"$scratch/game" || cannot_save
-	set_aside "$moves" moves
+	explain_game "$game" "$scratch/got" >"$scratch/game" || cannot_save
+	set_aside "$boards/$game.moves" moves
 	for stream in stdout stderr; do
-		set_aside "$moves.want.$stream" "want.$stream"
+		set_aside "$boards/$game.want.$stream" "want.$stream"
 		set_aside "$scratch/got.$stream" "got.$stream"
 	done
 }
@@ -123,25 +115,15 @@ save_failed_build() {
 	heading="$program does not build as it is"
 	messages=$(explain_build <"$place/errors" | spell_out 310 0)
 	printf '%s\n' "$heading. The compiler said:" "$messages" '' >>"$scratch/builds" || cannot_save
-	error=$(printf '%s\n' "$messages" | LC_ALL=C grep -E "$error_lines" | head -n 1)
+	error=$(printf '%s\n' "$messages" | grep -E "$error_lines" | head -n 1)
 	first_folder=${first_folder:-$path$below} # stderr has only this one's errors
 	[ "$first_folder" != "$path$below" ] || printf '%s\n' "$heading: ${error:-$limit_reached}" >>"$scratch/first_errors"
 }
 
-# Sees whether any file that its input names has the same bytes as this one.
-has_twin() {
-	while IFS= read -r candidate; do
-		[ -f "$candidate" ] && cmp -s "$1" "$candidate" && return
-	done
-	return 1
-}
-
 # Sees whether each of the reference's files has a twin among these source files and the headers.
 is_the_reference() {
-	list_with_headers "$@" >"$scratch/files" || cannot_save
-	while IFS= read -r original; do
-		has_twin "$original" <"$scratch/files" || return 1
-	done <"$work/reference_files"
+	list_with_headers "$@" | list_checksums >"$scratch/checksums" || cannot_save
+	! grep -qvxFf "$scratch/checksums" "$work/reference_checksums"
 }
 
 # Judges these files with the headers of $reading. If a game goes wrong, the
@@ -149,11 +131,12 @@ is_the_reference() {
 reading_passes() {
 	if ! build "$@"; then
 		some_build_failed=yes
-		if [ "$source_name" = "$path$below" ] && [ $# -gt 0 ] && [ -z "$moves" ]; then
+		if [ "$source_name" = "$path$below" ] && [ $# -gt 0 ] && [ -z "$something_was_built" ]; then
 			save_failed_build
 		fi
 	elif ! plays_as_reference; then
-		play_reference "$seed" "$script" || exit 1
+		something_was_built=yes
+		play_reference "$game" || exit 1
 		printf '%s\n' "$program: $problem" >>"$scratch/played" || cannot_save
 		save_if_furthest
 	else
@@ -164,15 +147,14 @@ reading_passes() {
 	return 1
 }
 
-# program_passes NAME FILE... judges each reading of these files as a $program. $moves is left empty if none builds.
+# program_passes NAME FILE... judges each reading of these files as a $program.
 program_passes() {
-	source_name=$1 moves=''
+	source_name=$1 something_was_built=''
 	shift
 	find_readings "$@"
 	printf '%s\n' "$@" | cat - "$scratch/program"/*.headers >>"$scratch/compiled" || cannot_save
 	for reading in $readings; do
-		which_headers=$(describe_reading)
-		program=$source_name$which_headers
+		program=$source_name$(describe_reading)
 		reading_passes "$@" && return
 	done
 	return 1
@@ -184,7 +166,7 @@ folder_passes() {
 	program_passes "$path$below" "$@" && return
 	[ ! -s "$scratch/program/all_messages" ] ||
 		cat "$scratch/program/all_messages" >>"$scratch/aside/$number.compiler.txt" || cannot_save
-	[ -z "$moves" ] && [ $# -gt 1 ] || return 1
+	[ -z "$something_was_built" ] && [ $# -gt 1 ] || return 1
 	for one_file; do
 		program_passes "$one_file" "$one_file" && return
 	done
@@ -233,9 +215,10 @@ explain_failure() {
 		[ "$(wc -l <"$scratch/played")" -eq 1 ] || printf '%s\n\n' "These programs were played:" "$(cat "$scratch/played")"
 	fi
 	cat "$scratch/builds"
+	[ -z "$chosen" ] || explain_how_to_replay "$failed_game"
 }
 
-# Writes the line for stdout in $scratch/line. One program that passes is enough. $chosen is
+# Sets the $verdict. One program that passes is enough. $chosen is
 # that one, or else the one that got furthest. It stays empty if no program could be built.
 judge_student() {
 	counted_folders >"$scratch/folders" || cannot_save
@@ -256,11 +239,7 @@ judge_student() {
 		explain_failure | keep_letter || exit 1
 		cp -R "$scratch/aside/." "$kept" || cannot_save
 	fi
-	printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
 }
 
-for student; do
-	judge_apart judge_student
-	cat "$scratch/line" || exit 1
-done
+judge_apart judge_student "$@"
 note "SEEDS='${seeds% }' repeats this run"

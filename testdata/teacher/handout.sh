@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes the students' copy of the project, with the six functions left blank.
 
-# shellcheck source=testdata/teacher/common.sh
+# shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 
 [ $# -eq 1 ] || usage "usage: handout.sh DIR" "Makes the handout in DIR, which must be a new folder."

@@ -4,14 +4,12 @@
 # A student's code is built with our tests, and with our own six functions beside
 # theirs. Each step then runs their function, those of theirs that have passed so
 # far, and ours for the rest. So a function is never blamed for another's fault.
-# shellcheck disable=SC2030,SC2031 # what a subshell sets is meant to be lost
 
-# shellcheck source=testdata/teacher/common.sh
+# shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
 
 [ $# -ge 1 ] || usage "usage: mark.sh DIR..." "Marks the handout in each DIR, out of 6."
 need go awk sed grep find sort basename cat cp cmp cut head wc mktemp sleep
-export LC_ALL=C # or Apple's sed would stop at a byte that is not UTF-8
 most_seconds=15
 source_names='[.][Gg][Oo]([.]txt)?$'
 make_folders
@@ -172,10 +170,15 @@ explain_tests() {
 	echo
 }
 
-# These give our own answers what a student has just failed at. If they fail too, the fault is in
-# this machine, and no more marks can be trusted. The ( ) keep the student's variables as they are.
-known_answer_builds() (
+# Turns to our own answers, as built in this folder. Call it only inside ( ), which keep a student's variables as they are.
+use_known_answer() {
 	place=$1 board=$project/board.go render=$project/render.go
+}
+
+# These give our own answers what a student has just failed at. If they
+# fail too, the fault is in this machine, and no more marks can be trusted.
+known_answer_builds() (
+	use_known_answer "$1"
 	build _student && return
 	explain_build <"$place/messages" >&2
 	stop "no marks given from here on, because the project's own answers do not compile"
@@ -190,7 +193,7 @@ known_answer_still_builds() {
 }
 
 known_answer_passes() (
-	place=$work/known
+	use_known_answer "$work/known"
 	run_tests "$@" && return
 	explain_tests >&2
 	stop "no marks given from here on, because the project's own answers fail the tests"
@@ -293,7 +296,7 @@ mark_copy() {
 	fi
 }
 
-# Sets $line for stdout and $columns for marks.csv, and writes $scratch/letter for the student.
+# Sets $verdict for stdout and $columns for marks.csv, and writes $scratch/letter for the student.
 # Of two copies with the same mark, the one with more written in it is the one to explain.
 mark_best_copy() {
 	best_rank=''
@@ -305,10 +308,10 @@ mark_best_copy() {
 		rank=$((10 * total - unwritten))
 		[ -z "$best_rank" ] || [ "$rank" -gt "$best_rank" ] || continue
 		best_rank=$rank best_board=$board best_render=$render
-		line="$total/6 $student${problem:+: $problem}" columns=$total$scores
+		verdict="$total/6 $student${problem:+: $problem}" columns=$total$scores
 		choice="Of $copies copies of the work, the best counts: $board with $render_name"
 		{
-			printf '%s\n\n' "$line"
+			printf '%s\n\n' "$verdict"
 			[ "$copies" = 1 ] || printf '%s\n\n' "$choice"
 			cat "$scratch/reasons"
 		} >"$scratch/letter" || cannot_save
@@ -329,11 +332,11 @@ name_spare_copies() {
 	paths_named "$source_names" | name_left_out is_spare_copy "is a spare copy, which did not count"
 }
 
-# Sets $line and $columns, and writes the letter, for work that was not found.
+# Sets $verdict and $columns, and writes the letter, for work that was not found.
 # The line says 0/6 only because scripts expect that form.
 give_no_mark() {
 	known_answer_still_builds # on a full disk, the list of copies would be empty too
-	line="0/6 $student: cannot read $missing" columns=,,,,,,
+	verdict="0/6 $student: cannot read $missing" columns=,,,,,,
 	cause="no folder in it has both board.go and render.go"
 	unreadable=$(list_unreadable "$source_names" | head -n 1)
 	[ -z "$unreadable" ] || cause="$unreadable could not be read"
@@ -346,7 +349,7 @@ give_no_mark() {
 	} >"$scratch/letter" || cannot_save
 }
 
-# Writes the line for stdout in $scratch/line, and the row for marks.csv in $scratch/row.
+# Sets the $verdict, and writes the row for marks.csv.
 mark_student() {
 	find_copies
 	unreadable=''
@@ -361,15 +364,10 @@ mark_student() {
 	fi
 	cell=$(printf '%s\n' "$student" | sed "s/\"/\"\"/g; 1s/^[-=+@]/'&/") # the ' keeps a name from being a formula
 	printf '"%s",%s\n' "$cell" "$columns" >"$scratch/row" || cannot_save
-	printf '%s\n' "$line" >"$scratch/line" || cannot_save
 }
 
 known_answer_builds "$work/known" && known_answer_passes -test.run '^TestSteps$' || exit 1
 
 # marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
 printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
-for student; do
-	judge_apart mark_student
-	cat "$scratch/row" >>"$kept/marks.csv" || cannot_save
-	cat "$scratch/line" || exit 1
-done
+judge_apart mark_student "$@"

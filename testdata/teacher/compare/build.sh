@@ -1,43 +1,42 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
 # How compare.sh builds a C program.
+
+# Prints those of these flags that the compiler takes without a word, each after a space.
+flags_taken() {
+	for flag; do
+		! "$compiler" -Werror "$flag" -fsyntax-only "$teacher/no-pauses.c" >/dev/null 2>&1 || printf ' %s' "$flag"
+	done
+}
 
 # New compilers refuse much first-year C that older ones accept, or only warn of. These flags ask for
 # the old rules. The flags about warnings would undo a teacher's -Werror, so then they are left out.
-old_rules='-std=gnu17 -fcommon'
-old_warnings='-fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int'
-old_warnings="$old_warnings -Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type"
-for flag in ${CFLAGS:-}; do
-	[ "$flag" != -Werror ] || old_warnings=''
-done
-old_rules="$old_rules${old_warnings:+ $old_warnings}"
-
-compiler_takes() {
-	"$compiler" -Werror "$1" -o "$scratch/flag.o" -c "$teacher/exit-zero.c" >/dev/null 2>&1
-}
+old_warnings=$(flags_taken -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int \
+	-Wno-error=incompatible-pointer-types -Wno-error=int-conversion -Wno-error=return-type)
+case " ${CFLAGS:-} " in *[[:space:]]-Werror[[:space:]]*) old_warnings='' ;; esac
+old_rules=$(flags_taken -std=gnu11 -fcommon)$old_warnings
 
 # With this flag, a variable that was never set starts with the same rubbish in every run.
-same_rubbish=-ftrivial-auto-var-init=pattern
-compiler_takes "$same_rubbish" || same_rubbish=''
+same_rubbish=$(flags_taken -ftrivial-auto-var-init=pattern)
 
 # Each file ends at its first error, even if its headers include each other for ever.
 # With -Wfatal-errors, GCC would leave out its note on where a name was first declared.
 one_error=-fmax-errors=1
-compiler_takes "$one_error" || one_error=-Wfatal-errors
+[ -n "$(flags_taken "$one_error")" ] || one_error=-Wfatal-errors
 
 # run_compiler ARGUMENT... adds CFLAGS, and the hand-in's folders of headers in the place that $reading gives them.
-# shellcheck disable=SC2086 # CFLAGS may hold several flags
 run_compiler() {
 	case $reading in
 	own_if_quoted) header_flag=-iquote ;;
 	own_last) header_flag=-idirafter ;;
 	*) header_flag=-I ;;
 	esac
+	# shellcheck disable=SC2086 # CFLAGS may hold several flags
 	[ "$reading" != teachers_first ] || set -- "$@" ${CFLAGS:-}
 	while IFS= read -r folder; do
 		set -- "$@" "$header_flag" "$path$folder"
 	done <"$scratch/program/header_folders"
+	# shellcheck disable=SC2086
 	[ "$reading" = teachers_first ] || set -- "$@" ${CFLAGS:-}
-	LC_ALL=C "$compiler" "$one_error" -x c "$@" -lm
+	"$compiler" "$one_error" -x c "$@" -lm
 }
 
 # compile RULES FILE... tries once to build $place/program.exe.
@@ -46,23 +45,22 @@ compile() {
 	shift
 	# shellcheck disable=SC2086 # $rules may hold several flags
 	build_and_save run_compiler $same_rubbish $rules -include "$teacher/pin-time.h" -o "$place/program.exe" \
-		"$@" "$teacher/exit-zero.c"
+		"$@" "$teacher/additions.c"
 	compiled=$?
 	all_messages=$scratch/program/all_messages
-	[ ! -s "$all_messages" ] || printf '\nAgain%s:\n' "$which_headers${rules:+, with $rules}" >>"$all_messages"
+	[ ! -s "$all_messages" ] || printf '\nAgain%s:\n' "$(describe_reading)${rules:+, with$rules}" >>"$all_messages"
 	tidy_messages >>"$all_messages" || cannot_save
 	return "$compiled"
 }
 
 # Prints the last try's messages, less what GCC says of our own flags, and the names that it makes up for object files.
 tidy_messages() {
-	LC_ALL=C sed -e '/^cc1.*-fpermissive/d' -e '/^compilation terminated/d' \
-		-e 's#[^ ]*/[^ ]*[.]o:#(object file):#g' "$place/messages"
+	sed -e '/^compilation terminated/d' -e 's#[^ ]*/[^ ]*[.]o:#(object file):#g' "$place/messages"
 }
 
 # Prints how many files had an error in the last try. The linker's errors do not count.
 count_bad_files() {
-	LC_ALL=C grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages"
+	grep -Ec '^[^ ].*:[0-9]+: (fatal )?error: ' "$place/messages"
 }
 
 # Tries the compiler's own rules, and then the old ones. The student is shown the try that got further.

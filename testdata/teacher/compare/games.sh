@@ -1,63 +1,83 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
-# The games that compare.sh plays. Each is a script of moves, in the folder $work/seed-SEED.
+# The games that compare.sh plays. A game is called SEED/NAME, and its moves are in $boards/SEED/NAME.moves.
 
-# Nine try one rule each. They come first, because their names tell a student most about a fault.
+boards=$work/boards
+further_boards=7 # for each seed. With 40 boards of 9 by 9, under 1 run in 100 has no mine in a given corner.
+
+# The games for each seed. Those that try one rule come first, because they tell a student most about a fault.
 scripts='win lose marks repeat marked flood edges lose_first actions whole_flood whole_number whole_mine'
 
 # Each of these turns lists of cells, one "row column" a line, into moves.
 opens() { sed 's/^/1 /' "$@"; }
 flags() { sed 's/^/2 /' "$@"; }
+unflags() { awk -v round="$marks_in_round" '{ print 2, $0; if (round == 3) print 2, $0 }' "$@"; }
 
-# write_trials SEED LIBC lists the board's cells, and writes the scripts that find out how the reference plays.
-write_trials() (
-	make_empty "$work/seed-$1" && cd -P "$work/seed-$1" || exit
-	minesweeper -seed "$1" -libc "$2" -answer | sed -n 's/^1 //p' >key # the cells that win
-	minesweeper -seed "$1" -libc "$2" -dump | grep -v '^#' >dump
+# If marks stay on, a game that marks every mine and a safe cell can't end. So the last cell of this list is then left unmarked.
+sparing() {
+	awk -v round="$marks_in_round" -v mark="2 $(tail -n 1 "$1")" 'round > 0 || $0 != mark'
+}
+
+# print_moves SEED NAME uses the lists that write_board makes.
+print_moves() {
+	case $2 in
+	win) opens key all_cells ;; # the moves after the end must be ignored
+	lose) opens safe_cell mine key ;;
+	marks)
+		{ flags all_mines; unflags all_mines; flags safe_cell; unflags safe_cell; } | sparing safe_cell
+		opens safe_cell; flags safe_cell mine mine; opens key
+		;;
+	repeat) sed "s/.*/$(cat safe_cell)/" all_cells | opens; opens key ;;
+	marked) { flags safe_cell mine; opens safe_cell mine; unflags safe_cell mine; opens safe_cell mine; } | sparing all_mines ;;
+	flood) grep -vxF -f key all_cells | flags | sparing all_mines; opens key ;;
+	edges) opens off_board; flags off_board; opens key ;;
+	lose_first) opens mine key ;;
+	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
+	whole_flood | whole_number | whole_mine)
+		awk -v seed="$1" -v marks_in_round="$marks_in_round" -v ending="${2#whole_}" -f "$teacher/compare/whole-game.awk" board key
+		;;
+	letters) # a program that keeps an earlier number in place of a letter opens a mine
+		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
+		opens key
+		;;
+	# Only the reference plays these: see find_marks_in_round.
+	three_marks) flags mine mine mine; opens mine key ;;
+	three_marks_and_more) flags mine mine mine; opens mine all_mines key ;;
+	four_marks) flags mine mine mine mine; opens mine key ;;
+	four_marks_and_more) flags mine mine mine mine; opens mine all_mines key ;;
+	esac
+}
+
+# Makes the folder for a seed, and writes the lists of its cells there.
+write_board() (
+	mkdir "$boards/$1" && cd -P "$boards/$1" || exit
+	minesweeper -seed "$1" -libc "$libc" -answer | sed -n 's/^1 //p' >key # the cells that win
+	minesweeper -seed "$1" -libc "$libc" -dump | grep -v '^#' >dump
 	awk '{ for (y = 1; y <= length($0); y++) print NR, y, substr($0, y, 1) }' dump >board
 	sed 's/ .$//' board >all_cells
 	sed -n 's/ [*]$//p' board >all_mines
 	head -n 1 key >safe_cell
 	head -n 1 all_mines >mine
-	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
-	[ -s key ] && [ -s off_board ] || exit
+	printf '%s\n' '0 1' "$((rows + 1)) 1" '1 0' "1 $((cols + 1))" >off_board
 
-	opens key >answer
-	opens key all_cells >win # the moves after the end must be ignored
-	{ sed '$d' key; cat mine; } | opens >lose_last
-	{ flags mine mine; opens mine key; } >unmark_then_win
-	{ flags mine mine; opens mine all_mines key; } >unmark_then_lose
+	# Few programs stop at the end of their input. So every game ends by opening the mines, through any marks.
+	grep . all_mines >last_cells || cp all_cells last_cells # a board with no mine can only be won
+	{ opens last_cells; flags last_cells; opens last_cells; flags last_cells; opens last_cells; } >ending
+	[ -s key ] && [ -s ending ]
 )
 
-# leave_unmarked CELL SCRIPT takes every mark on that cell out of a script.
-leave_unmarked() {
-	grep -vx "2 $1" "$2" >shorter && mv shorter "$2"
+write_game() {
+	[ -d "$boards/${1%/*}" ] || write_board "${1%/*}" || stop "the moves for seed ${1%/*} could not be made"
+	errors=$(cd -P "$boards/${1%/*}" && print_moves "${1%/*}" "${1#*/}" 2>&1 >"$boards/$1.moves")
+	[ -z "$errors" ] || stop "the moves for the game ${1#*/} could not be made: $errors"
+	[ -s "$boards/$1.moves" ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
+	cat "$boards/${1%/*}/ending" >>"$boards/$1.moves" || cannot_save
 }
 
-# write_scripts SEED writes the other games, once $marks_come_off is known.
-write_scripts() (
-	cd -P "$work/seed-$1" || exit
-	opens safe_cell mine key >lose
-	{ flags all_mines all_mines safe_cell safe_cell; opens safe_cell; flags safe_cell; opens key; } >marks
-	{ sed "s/.*/$(cat safe_cell)/" all_cells | opens; opens key; } >repeat
-	{ flags safe_cell mine; opens safe_cell mine; flags safe_cell mine; opens safe_cell mine; } >marked
-	{ grep -vxF -f key all_cells | flags; opens key; } >flood
-	{ opens off_board; flags off_board; opens key; } >edges
-	opens mine key >lose_first
-	{ sed 's/^/3 /' safe_cell mine; sed 's/^/0 /' safe_cell mine; opens key; } >actions
-	for ending in flood number mine; do
-		awk -v seed="$1" -v marks_come_off="$marks_come_off" -v ending="$ending" \
-			-f "$teacher/compare/whole-game.awk" board key >"whole_$ending" || exit
+# Lists the games of each seed, and then those of the further boards. These get only "win", which shows every number.
+list_games() {
+	for seed in $seeds; do
+		echo "$scripts" | awk -v seed="$seed" '{ for (i = 1; i <= NF; i++) print seed "/" $i }'
 	done
-
-	# If marks stay on, a game with all of its mines and a safe cell marked can never end.
-	if [ "$marks_come_off" = 0 ]; then
-		leave_unmarked "$(cat safe_cell)" marks || exit
-		leave_unmarked "$(tail -n 1 all_mines)" marked || exit
-		leave_unmarked "$(tail -n 1 all_mines)" flood || exit
-	fi
-
-	# Few programs stop at the end of their input. So each script ends by opening a mine, marked or not.
-	for script in $scripts; do
-		{ opens all_mines; flags all_mines; opens all_mines; } >>"$script" || exit
+	for seed in $seeds; do
+		awk -v seed="$seed" -v left="$further_boards" 'BEGIN { while (left--) print (seed = (seed + 1) * 48271 % 2147483647) "/win" }'
 	done
-)
+}

@@ -1,4 +1,3 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
 # How compare.sh chooses headers.
 #
 # A header of the hand-in may have the name of one of the teacher's or the system's. It may be the student's
@@ -16,7 +15,7 @@ all_readings='teachers_first own_first own_if_quoted own_last'
 # have one name, so each folder is sorted by four numbers: hidden ones go last, then those that
 # share less of their path with $below, then those not called "include", and then the deeper ones.
 header_folders() (
-	export LC_ALL=C here="$below/"
+	export here="$below/"
 	files_named "$header_names" | awk -F / '{
 		folder = ""
 		shared = 0
@@ -30,7 +29,7 @@ header_folders() (
 
 # With -M the compiler only reads the files, and with -H it names each header on stderr.
 print_headers() {
-	run_compiler -w -M -H "$@" "$teacher/pin-time.h" "$teacher/exit-zero.c" >/dev/null
+	run_compiler -w -M -H "$@" "$teacher/pin-time.h" "$teacher/additions.c" >/dev/null
 }
 
 # Sets $readings to those in which these files get different headers. Usually that is only
@@ -52,20 +51,19 @@ find_readings() {
 }
 
 # Each line from -H has dots, a space and a path. In the path, clang puts a backslash before a quote.
-list_named_headers() (
-	export LC_ALL=C
+list_named_headers() {
 	sed -n -e 's/\\"/"/g' -e 's/^[.][.]* //p' "$place/messages" | sort -u
-)
+}
 
-# Prints one checksum for the files that its input lists, whatever their names and their order.
-checksum_of_files() {
-	LC_ALL=C tr '\n' '\0' | xargs -0 cksum -- 2>/dev/null | LC_ALL=C cut -d ' ' -f 1,2 | sort -u | cksum
+# Prints the checksum and the size of each file that its input lists, whatever their names and their order.
+list_checksums() {
+	tr '\n' '\0' | xargs -0 cksum -- 2>/dev/null | cut -d ' ' -f 1,2 | sort -u
 }
 
 # Headers are compared by what is in them, so a true copy of the teacher's header makes no new reading.
 add_reading_if_new() {
 	headers=$(list_named_headers)
-	checksum=$(printf '%s' "$headers" | checksum_of_files) || stop "cksum failed, so nobody is judged from here on"
+	checksum=$(printf '%s' "$headers" | list_checksums | cksum) || stop "cksum failed, so nobody is judged from here on"
 	case $checksums in *"($checksum)"*) return ;; esac
 	[ -z "$checksums" ] || readings="$readings $reading"
 	checksums="$checksums($checksum)"
@@ -75,18 +73,17 @@ add_reading_if_new() {
 # Lists the headers that some readings have and others lack, if the hand-in has a file of that name.
 list_clashing_headers() {
 	set -- "$scratch/program"/*.headers
-	files_named . | LC_ALL=C awk -F / -v readings=$# '
+	files_named . | awk -F / -v readings=$# '
 		NR == FNR                 { is_own_name[tolower($NF)] = 1; next }
 		/\/bits\/[^\/]*$/         { next } # the inner headers of glibc repeat the names of its outer ones
 		is_own_name[tolower($NF)] { readings_with[$0]++ }
 		END                       { for (header in readings_with) if (readings_with[header] < readings) print header }
-	' - "$@" | LC_ALL=C sort
+	' - "$@" | sort
 }
 
 # If there is a choice, prints what sets $reading apart, such as " (with lab/error.h, without /usr/include/error.h)".
 describe_reading() (
 	[ "$readings" != teachers_first ] || exit 0
-	export LC_ALL=C
 	own=$scratch/program/$reading.headers
 	clashing=$(list_clashing_headers)
 	{
@@ -97,19 +94,14 @@ describe_reading() (
 
 # name_doubtful_headers LIST names each header that the search has to choose: different ones
 # have its name, and none is beside the source. LIST has the files that the compiler read.
-name_doubtful_headers() (
-	export LC_ALL=C
-	files_named "$header_names" >"$scratch/headers"
-	sed 's#.*/##' "$scratch/headers" | sort | uniq -d | while IFS= read -r name; do
-		[ ! -f "$path$below/$name" ] || continue
-		first='' differ='' used=''
+name_doubtful_headers() {
+	files_named "$header_names" | sed 's#.*/##' | sort | uniq -d | while IFS= read -r name; do
+		list_with_headers | name=$name awk -F / '$NF == ENVIRON["name"]' >"$scratch/namesakes"
+		{ [ ! -f "$path$below/$name" ] && [ "$(list_checksums <"$scratch/namesakes" | wc -l)" -gt 1 ]; } || continue
+		used=''
 		while IFS= read -r header; do
-			[ "${header##*/}" = "$name" ] || continue
-			first=${first:-$path$header}
-			cmp -s "$first" "$path$header" || differ=yes
-			! is_listed "$path$header" <"$1" || used="${used:+$used and }$path$header"
-		done <"$scratch/headers"
-		[ -z "$differ" ] ||
-			tell_both "$path has different headers called $name, and none beside the source: the compiler read ${used:-none of them}"
+			! is_listed "$header" <"$1" || used="${used:+$used and }$header"
+		done <"$scratch/namesakes"
+		tell_both "$path has different headers called $name, and none beside the source: the compiler read ${used:-none of them}"
 	done
-)
+}

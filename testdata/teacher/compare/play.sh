@@ -1,21 +1,19 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
-# How compare.sh plays one game, and shows where it went wrong.
+# How compare.sh plays one game with the program in $place. Where one of these fails, $problem says why.
 
 most_seconds=5
 
-# play SEED MOVES OUTPUT saves what the program prints as OUTPUT.stdout and
-# OUTPUT.stderr, and sets $status. If the program does not stop by itself, $problem says so.
+# play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr. It sees whether it stops by itself.
 play() {
-	export SEED="$1"
-	run_and_save "$3" "$most_seconds" "$2"
+	export SEED="${1%/*}"
+	run_and_save "$2" "$most_seconds" "$boards/$1.moves"
 	problem="does not stop within $most_seconds seconds"
 	[ "$status" != late ] || return 1
 	problem="is still printing after $most_bytes bytes"
-	[ "$(cat "$3.stdout" "$3.stderr" | wc -c)" -lt "$most_bytes" ]
+	[ -z "$(find "$2.stdout" "$2.stderr" -size "${most_bytes}c")" ]
 }
 
 # Thanks to exit-zero.c, the exit status is 0 after any return or exit(). After a signal,
-# it is 128 more than the signal's number. Git Bash gives 127 for a crash. $problem says which it was.
+# it is 128 more than the signal's number. Git Bash gives 127 for a crash.
 did_not_crash() {
 	if [ "$status" -eq 127 ]; then
 		problem=crashes
@@ -27,62 +25,27 @@ did_not_crash() {
 	return 1
 }
 
-# Prints the number of the first line on which two files differ, or one of them ends.
-first_difference() {
-	LC_ALL=C cmp "$1" "$2" 2>/dev/null | sed 's/.* //' | grep . ||
-		echo $(($(head -c "$(($(wc -c <"$1")))" "$2" 2>/dev/null | wc -l) + 1))
-}
+# Prints what two files have in common before they differ, or one of them ends.
+common_start() {
+	same_bytes=$(cmp -l "$1" "$2" | awk '{ print $1 - 1; exit }')
+	head -c "${same_bytes:-$(($(wc -c <"$1")))}" "$2"
+} 2>/dev/null
 
-# same_output WANT GOT compares two outputs. If they differ, $stream, $line and $problem say where.
+# same_output WANT GOT compares two outputs. If they differ, $stream and $line say where, and $scratch/common has all before it.
 same_output() {
 	for stream in stdout stderr; do
 		[ -s "$1.$stream" ] || [ -s "$2.$stream" ] || continue # stderr is mostly empty, and cmp takes time to start
 		cmp -s "$1.$stream" "$2.$stream" && continue
-		line=$(first_difference "$1.$stream" "$2.$stream")
+		line=$(($(common_start "$1.$stream" "$2.$stream" | tee "$scratch/common" | wc -l) + 1))
 		problem="line $line differs"
 		[ "$stream" = stdout ] || problem="line $line of stderr differs"
 		return 1
 	done
 }
 
-# ---- Showing a student what went wrong. ----
-
-# spell_out WIDTH START_IS_CUT prints its input so that every byte can be seen. It
-# goes through od because some awks lose the rest of a line at a NUL.
-spell_out() {
-	LC_ALL=C cut -b "1-$(($1 + 10))" | od -An -v -tx1 |
-		LC_ALL=C awk -v width="$1" -v start_is_cut="$2" -f "$teacher/compare/spell-out.awk"
-}
-
-# Prints three lines of an output's $stream, from $line on.
-three_lines() {
-	echo '<end of output>' | cat "$1.$stream" - | tail -n "+$line" | head -n 3
-} 2>/dev/null
-
-# Shows them, less the first $skipped bytes. The quotes show any spaces at their ends.
-show_lines() {
-	three_lines "$1" | tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" |
-		LC_ALL=C awk -v first="$line" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
-}
-
-# show_difference WANT GOT follows same_output. A long line is shown from 100 bytes before the difference.
-show_difference() {
-	three_lines "$1" >"$scratch/lines" || cannot_save
-	byte=$(three_lines "$2" | cmp -l "$scratch/lines" - 2>/dev/null | awk '{ print $1; exit }')
-	skipped=$((${byte:=1} > 150 ? byte - 100 : 0))
-	printf '\nLine %s of %s differs at its byte %s. The reference printed:\n' "$line" "$stream" "$byte"
-	show_lines "$1"
-	echo "This program printed:"
-	show_lines "$2"
-}
-
-explain_game() {
-	echo "The board, with * for a mine:"
-	cat "$work/seed-$seed/dump"
-	same_output "$moves.want" "$scratch/got" || show_difference "$moves.want" "$scratch/got"
-	if [ -s "$scratch/got.stderr" ]; then
-		printf '\nOn stderr, this program printed:\n'
-		show_start error <"$scratch/got.stderr" | spell_out 310 0
-	fi
-	printf '\n%s\n\n' "The moves are in $number.moves, and the whole outputs in $number.want.* and $number.got.*"
+# play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
+play_right() {
+	play "$1" "$2" && did_not_crash && same_output "$boards/$1.want" "$2" && return
+	problem="seed ${1%/*}, ${1#*/}: $problem"
+	return 1
 }

@@ -1,17 +1,16 @@
-# shellcheck shell=sh disable=SC2030,SC2031,SC2034,SC2154
 # How compare.sh finds source. Each folder of the hand-in is $path$below.
 
 source_names='[.](c|C|cpp)$' header_names='[.][hH]$'
 
 # Lists the folders with source, as folders_with does. A clone of this project has C of ours in its testdata.
 source_folders() {
-	folders_with "$source_names" | LC_ALL=C grep -Ev '/testdata(/teacher)?$'
+	folders_with "$source_names" | grep -Ev '/testdata(/teacher)?$'
 }
 
 # Lists those that count. An editor keeps drafts in a hidden folder, so that counts only
 # if there is no other. With no folder at all, one empty line stands for $path itself.
 counted_folders() {
-	source_folders | LC_ALL=C grep -v '/[.]' || source_folders || echo
+	source_folders | grep -v '/[.]' || source_folders || echo
 }
 
 # Calls a function with the source files of $path$below, which may be one file itself.

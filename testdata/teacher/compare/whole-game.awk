@@ -2,7 +2,7 @@
 # order drawn from the seed, and stray moves come in between. Many of those are refused.
 #
 # It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
-# It needs three variables: seed, marks_come_off (1 or 0), and ending, which is one of these:
+# It needs three variables: seed, marks_in_round (see reference.sh), and ending, which is one of these:
 #
 #   flood    won by opening a zero, with some of the mines marked
 #   number   won by opening a number, with all of the mines marked
@@ -22,6 +22,7 @@ FILENAME == "board" {
 FILENAME == "key" { in_key[$0] = 1 }
 
 END {
+	if (ending == "mine" && last_mine == "") ending = "flood" # a board with no mine can't be lost
 	OPEN = 1
 	MARK = 2
 	state = (seed + index("flood number mine", ending)) % 2147483646 + 1 # each ending has an order of its own
@@ -81,7 +82,8 @@ function play(action, cell) {
 	print action, cell
 	if (action == OPEN) open_cell(cell)
 	else if (shows[cell] == "hidden") shows[cell] = "marked"
-	else if (shows[cell] == "marked" && marks_come_off) shows[cell] = "hidden"
+	else if (shows[cell] == "marked" && marks_in_round == 3) shows[cell] = "unsure"
+	else if (shows[cell] ~ /marked|unsure/ && marks_in_round > 0) shows[cell] = "hidden"
 }
 
 # ---- The middle of the game. ----
@@ -92,7 +94,7 @@ function visit(cell) {
 		if (shows[cell] == "hidden" && draw(2) == 0) play(MARK, cell)
 		return
 	}
-	if (shows[cell] == "marked") {
+	while (shows[cell] ~ /marked|unsure/) {
 		play(MARK, cell)
 		stray(OPEN, around(cell, draw(9)))
 	}
@@ -121,8 +123,8 @@ function wander(cell,    action) {
 # Plays a move, unless it could spoil the ending. Some references let a marked mine open, so only a game to be lost tries that.
 function stray(action, cell) {
 	if (kept_back[cell]) return
-	if (action == OPEN && is_mine[cell] && (shows[cell] == "hidden" || ending != "mine")) return
-	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && !marks_come_off) return
+	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine")) return
+	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && marks_in_round == 0) return
 	play(action, cell)
 }
 
@@ -161,5 +163,6 @@ function play_the_ending(    i) {
 	for (i = 1; i <= cells && ending == "number"; i++) {
 		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
 	}
+	if (ending == "number" && marks_in_round == 0) play(OPEN, last_mine) # then a marked mine is known not to open
 	play(OPEN, ending == "mine" ? last_mine : last_cell)
 }

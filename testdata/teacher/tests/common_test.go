@@ -14,14 +14,14 @@ func TestNothingIsCarriedToTheNextStudent(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeFileOrFail(t, filepath.Join(dir, "class"), `. "$scripts/common.sh"
 		judge() {
-			echo "$number ${last_student:-nobody} $(find "$work" -name left-over | grep -c .)"
+			verdict="$number ${last_student:-nobody} $(find "$work" -name left-over | grep -c .)"
 			last_student=$student
 			touch "$scratch/left-over"
-			[ "$student" != fault ] || stop "a fault of the machine"
+			[ "$student" != fault ] || stop "a fault of the machine, after $verdict"
 		}
 		make_folders
-		for student; do judge_apart judge; done`)
-	wantScriptToStopAfter(t, dir, "sh class ann bob fault dan", "1 nobody 0\n2 nobody 0\n3 nobody 0", "a fault of the machine")
+		judge_apart judge "$@"`)
+	wantScriptToStopAfter(t, dir, "sh class ann bob fault dan", "1 nobody 0\n2 nobody 0", "a fault of the machine, after 3 nobody 0")
 }
 
 // The copy is under a go.work that leaves it out, and has a .git that Git cannot read.
@@ -32,9 +32,7 @@ func TestSlowScriptsInAnotherCopy(t *testing.T) {
 	clone := filepath.Join(dir, "clone")
 	writeFileOrFail(t, filepath.Join(clone, ".git", "HEAD"), "damaged")
 	writeFileOrFail(t, filepath.Join(dir, "go.work"), "go 1.22\n")
-	if got, err := runInShell(t, projectDir, fmt.Sprintf("cp -R go.mod *.go testdata '%s'", clone)); err != nil {
-		t.Fatal(err, got)
-	}
+	copyProjectTo(t, clone)
 	for _, step := range [][2]string{
 		{"SEEDS=1 sh testdata/teacher/compare.sh testdata/coursework.c testdata/coursework.c 2>/dev/null", "^pass "},
 		{"sh testdata/teacher/mark.sh . 2>/dev/null", "^6/6 "},

@@ -34,8 +34,8 @@ func TestCompareScript(t *testing.T) {
 	wantKeptText(t, stderr, "2-syntax.c.txt", `^FAIL syntax.c: does not compile\n\n(?s).*syntax.c:\d+.*misspelt`)
 	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
 	seed42 := dumpOfBoard(t, "-seed 42 -libc "+systemLibc())
-	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\n.*\n`+regexp.QuoteMeta(seed42)+
-		`\n.* The reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\n.* 4.moves`)
+	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\nThe game "marks" marks cells.*\n.*\n`+regexp.QuoteMeta(seed42)+
+		`\nLine .*\nThe reference printed.*:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed.*:\n +\d+ ".*!.*"\n.*\n.*\n\nTo play this game again`)
 	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
 	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
 	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
@@ -209,7 +209,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), cGameStart, "init_board(&mineMap, '0');")
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
-	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -std=gnu17 -fcommon:")
+	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -std=gnu11 -fcommon:")
 
 	writeFileOrFail(t, filepath.Join(dir, "c89.c"), "int main(void) { return 0; }\n")
 	wantScriptToStop(t, dir, "SEEDS=1 CFLAGS='-std=c89 -pedantic -Wall -Werror' compare.sh c89.c c89.c", "not won by -answer") // so it did compile
@@ -462,21 +462,6 @@ func TestSlowUnsetVariableFailsEveryTime(t *testing.T) {
 	wantVerdictLines(t, dir, `SEEDS=1 CC="$PWD/old-cc" compare.sh ours.c ours.c`, "pass ours.c")
 }
 
-func TestSlowStudentsFileShowsTheDifference(t *testing.T) {
-	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	long := strings.Repeat("雷", 100)
-	printsFirst := func(name, code string) {
-		writeChangedCoursework(t, filepath.Join(dir, name), cGameStart, cGameStart+code)
-	}
-	printsFirst("ours.c", `puts("扫雷 é 🚩"); puts("`+long+`alpha`+long+`");`)
-	printsFirst("late.c", `puts("扫雷 é 🚩"); puts("`+long+`omega`+long+`");`)
-	printsFirst("unseen.c", `putchar(0); puts("\033[0m\t\177\376\302\240\357\273\277扫雷 é 🚩\r"); fputs("\033[31mred\n", stderr);`)
-	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c late.c unseen.c", "FAIL late.c: seed 1, win: line 2 differs", "FAIL unseen.c: seed 1, win: line 1 differs")
-	wantKeptText(t, stderr, "1-late.c.txt", `Line 2 of stdout differs at its byte 301\..*\n +2 "<\.\.\.>雷{33}alpha雷+<\.\.\.>"\n +3 " +1 2 3.*\n.*\n.*\n +2 "<\.\.\.>雷{33}omega`)
-	wantKeptText(t, stderr, "2-unseen.c.txt", `(?s) 1 "扫雷 é 🚩"\n.* 1 "<NUL><ESC>\[0m<TAB><7f><fe><c2a0><efbbbf>扫雷 é 🚩<CR>"\n.*\n<ESC>\[31mred\n`)
-}
-
 func TestSlowSourceThatWasNeverBuiltIsNamed(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
@@ -530,4 +515,26 @@ func TestSlowFailedBuildSaysWhatTheCompilerMet(t *testing.T) {
 	wantKeptText(t, stderr, "1-declared.txt", `(?s)conflicting types.*game.h:2:\d+: note: previous declaration`)
 	wantKeptText(t, stderr, "2-clang.c.txt", `The build was killed.* 30 seconds`)
 	wantKeptText(t, stderr, "3-large.c.txt", `The build was killed. Each file that it writes .*\n\n$`)
+}
+
+func TestSlowPauseTakesNoTime(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), "#include <time.h>", "#include <time.h>\n#include <unistd.h>",
+		cGameStart, cGameStart+"struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);")
+	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), "#define ROWS", "int sleep, usleep, alarm;\n#define ROWS", cGameStart, cGameStart+"sleep = usleep = alarm = 1;")
+	writeProgramInParts(t, filepath.Join(dir, "own"), "#define ROWS", "char sleep(char);\n#define ROWS", cGameStart, "init_board(mineMap, sleep('0'));")
+	writeFileOrFail(t, filepath.Join(dir, "own", "sleep.c"), "char sleep(char fill) { return fill; }\n")
+	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-Wall -Wextra -Werror' compare.sh ours.c pauses.c variable.c own", "pass pauses.c", "pass variable.c", "pass own")
+}
+
+// Our own tools run with LC_ALL=C. A program that prints wide characters needs the teacher's own setting.
+func TestSlowProgramKeepsTheTeachersLocale(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "shows.c"), cGameStart, `printf("[%s]", getenv("LC_ALL")); return 0;`)
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 LC_ALL=POSIX compare.sh ours.c shows.c", "FAIL shows.c: .*")
+	wantKeptText(t, stderr, "1.got.stdout", `^\[POSIX\]$`)
 }

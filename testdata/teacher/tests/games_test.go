@@ -18,6 +18,7 @@ const (
 	cFloodCall    = "open_cell(mineMap, showMap, row, col, i, j, safeCount);"
 	cIfOpening    = "if (action == 1 && showMap[x][y] == '*')"
 	cIfMarking    = "if (action == 2 && showMap[x][y] == '*')"
+	cIfUnmarking  = "if (action == 2 && showMap[x][y] == '!')"
 	cMark         = "showMap[x][y] = '!';"
 	cUnmark       = "showMap[x][y] = '*';"
 	cIsWon        = "check_win(row, col, mines, safeCount)"
@@ -28,7 +29,7 @@ const (
 
 // cBugHelpers goes at the top of each faulty program, so that its bug can be short.
 const cBugHelpers = `
-int marks, tally, flooded, seen[32][32];
+int marks, tally, last_row, last_col, flooded, seen[32][32];
 int cells_showing(char board[32][32], int row, int col, char symbol)
 {
     int found = 0;
@@ -44,15 +45,55 @@ int cells_showing(char board[32][32], int row, int col, char symbol)
 type variant struct {
 	name    string
 	changes []string
+	cause   string // if it is faulty, a pattern for the end of its FAIL
 }
 
 func changed(name string, changes ...string) variant {
-	return variant{name, changes}
+	return variant{name, changes, "differs"}
 }
+
+func (v variant) failsBy(cause string) variant {
+	v.cause = cause
+	return v
+}
+
+// withScanf reads the three numbers by these statements, in place of fgets and sscanf.
+func withScanf(name, reading string) variant {
+	return changed(name, "fgets(line, sizeof line, stdin)", `(feof(stdin) ? NULL : line)`,
+		"int action, x, y;", "static int action, x, y; "+reading, `sscanf(line, "%d %d %d", &action, &x, &y) != 3 || `, "")
+}
+
+const (
+	cScanf        = `scanf("%d %d %d", &action, &x, &y)`
+	cClearsLine   = "if (" + cScanf + ` != 3) { while (getchar() != '\n' && !feof(stdin)); return REFUSED; }`
+	loopsAtLetter = "letters: (is still printing|does not stop) .*" // which limit comes first depends on the machine's speed
+)
 
 // These are model-written. A person could meet each of them in a few games.
 var plantedBugs = []variant{
+	// The coursework's five pitfalls.
+	changed("a mine may be laid on the ring", "rand() % row + 1", "rand() % (row + 1)"),
+	changed("the last row is off the board", "x <= row && y >= 1", "x < row && y >= 1"),
+	changed("the generator is not seeded", "srand(argc", "(void)(argc"),
+	changed("a cell that is drawn twice is not drawn again", "if (mineMap[x][y] != '1') {", "{"),
+	changed("a count is stored with no zero added", "'0' + count", "count"),
+	changed("a flood starts before the cell is shown", "showMap[x][y] = '0' + count;", "", "    }\n    return 0;", "    } showMap[x][y] = '0' + count; return 0;").failsBy("dies of the signal .*"),
+	changed("a mine is compared with the number one", "if (mineMap[i][j] == '1')", "if (mineMap[i][j] == 1)"),
+
+	// Reading a move.
+	withScanf("the result of scanf is not looked at", cScanf+";"),
+	withScanf("a bad line is not cleared", "if ("+cScanf+" != 3) return REFUSED;").failsBy(loopsAtLetter),
+	withScanf("a bad line is cleared with fflush", "if ("+cScanf+" != 3) { fflush(stdin); return REFUSED; }").failsBy(loopsAtLetter),
+	withScanf("one byte of a bad line is cleared", "if ("+cScanf+" != 3) { getchar(); return REFUSED; }"),
+	withScanf("a letter ends the program", "if ("+cScanf+" != 3) exit(0);"),
+	changed("a letter plays the last move again", "int action, x, y;", "static int action, x, y;", "&y) != 3", "&y) < 0"),
+	changed("only a letter for the action is refused", "int action, x, y;", "static int action, x, y;", "&y) != 3", "&y) < 1"),
+	changed("the action minus one opens", cIfOpening, "if (action == -1) action = 1;"+cIfOpening),
+
 	// Counting.
+	changed("a number stops at three", "return count;", "return count > 3 ? 3 : count;"),
+	changed("a mine in the last corner is not counted", "if (mineMap[i][j] == '1')", "if (mineMap[i][j] == '1' && (i < last_row || j < last_col))",
+		cGameStart, cGameStart+"last_row = row; last_col = col;"),
 	changed("a number misses one corner", "if (mineMap[i][j] == '1')", "if (mineMap[i][j] == '1' && (i > x - 1 || j < y + 1))"),
 	changed("a number stops at two", "return count;", "return count > 2 ? 2 : count;"),
 	changed("a number leaves out marked mines", "int count = count_mine_num(mineMap, x, y);", `int count = count_mine_num(mineMap, x, y);
@@ -140,9 +181,24 @@ var bugsOfLargeBoards = []variant{
 
 // These are right, each in a style of its own.
 var rightPrograms = []variant{
-	changed("counts the cells left", cIsWon, "(SHOWING('*') + SHOWING('!') == mines)"),
+	changed("counts the cells left", cIsWon, "(SHOWING('*') + SHOWING('!') + SHOWING('?') == mines)"),
 	changed("floods backwards", cFloodCall, "open_cell(mineMap, showMap, row, col, 2 * x - i, 2 * y - j, safeCount);"),
 	changed("reads with scanf", "fgets(line, sizeof line, stdin)", `(scanf(" %99[^\n]", line) == 1 ? line : NULL)`),
+	withScanf("clears the line after scanf", cClearsLine),
+}
+
+// bugsCalled returns those of the planted bugs that have these names.
+func bugsCalled(t *testing.T, names ...string) []variant {
+	bugs := slices.DeleteFunc(slices.Clone(plantedBugs), func(v variant) bool { return !slices.Contains(names, v.name) })
+	if len(bugs) != len(names) {
+		t.Fatalf("not all of %q are planted bugs", names)
+	}
+	return bugs
+}
+
+func writeVariant(t *testing.T, path string, program variant, shared ...string) {
+	t.Helper()
+	writeChangedCoursework(t, path, slices.Concat(program.changes, shared, []string{"#define ROWS", cBugHelpers + "#define ROWS"})...)
 }
 
 // judgePlantedBugs wants each right program to pass, and each bug to fail. The reference and all of them have the shared changes.
@@ -151,8 +207,7 @@ func judgePlantedBugs(t *testing.T, settings string, bugs []variant, shared ...s
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), shared...)
 	line := settings + " compare.sh ours.c"
 	for _, program := range slices.Concat(rightPrograms, bugs) {
-		path := filepath.Join(dir, program.name+".c")
-		writeChangedCoursework(t, path, slices.Concat(program.changes, shared, []string{"#define ROWS", cBugHelpers + "#define ROWS"})...)
+		writeVariant(t, filepath.Join(dir, program.name+".c"), program, shared...)
 		line += ` "` + program.name + `.c"`
 	}
 	stdout, stderr, err := runTeacherScript(t, dir, line)
@@ -160,12 +215,14 @@ func judgePlantedBugs(t *testing.T, settings string, bugs []variant, shared ...s
 	if err != nil || len(verdicts) != len(rightPrograms)+len(bugs) {
 		t.Fatalf("%v\n%s%s", err, stderr, stdout)
 	}
-	for i, verdict := range verdicts {
-		if i < len(rightPrograms) && !strings.HasPrefix(verdict, "pass ") {
+	for _, verdict := range verdicts[:len(rightPrograms)] {
+		if !strings.HasPrefix(verdict, "pass ") {
 			t.Errorf("%s, but it is right", verdict)
 		}
-		if i >= len(rightPrograms) && !strings.HasSuffix(verdict, " differs") {
-			t.Errorf("%s, but its output should differ", verdict)
+	}
+	for i, verdict := range verdicts[len(rightPrograms):] {
+		if !regexp.MustCompile(" " + bugs[i].cause + "$").MatchString(verdict) {
+			t.Errorf("%s, but it should fail with %q", verdict, bugs[i].cause)
 		}
 	}
 }
@@ -186,13 +243,8 @@ func TestSlowReferenceNeedNotTakeMarksOff(t *testing.T) {
 	skipUnlessAskedFor(t)
 	ignoresEnd := []string{" == NULL", " == NULL && 0"}
 	t.Run("bugs", func(t *testing.T) {
-		names := []string{"marking every mine wins", "a flood opens marked cells", "a flood counts a mark", "no win with only some mines marked"}
-		bugs := slices.DeleteFunc(slices.Clone(plantedBugs), func(v variant) bool { return !slices.Contains(names, v.name) })
-		if len(bugs) != len(names) {
-			t.Fatalf("not all of %q are planted bugs", names)
-		}
-		const ifUnmarking = "if (action == 2 && showMap[x][y] == '!')"
-		judgePlantedBugs(t, "SEEDS='1 2'", bugs, append(ignoresEnd, ifUnmarking, "if (0)")...)
+		bugs := bugsCalled(t, "marking every mine wins", "a flood opens marked cells", "a flood counts a mark", "no win with only some mines marked")
+		judgePlantedBugs(t, "SEEDS='1 2'", bugs, append(ignoresEnd, cIfUnmarking, "if (0)")...)
 	})
 	t.Run("one mine", func(t *testing.T) {
 		dir := startTeacherTest(t)
@@ -200,8 +252,84 @@ func TestSlowReferenceNeedNotTakeMarksOff(t *testing.T) {
 		writeChangedCoursework(t, filepath.Join(dir, "ours.c"), append(oneMine, cUnmark, "")...)
 		writeChangedCoursework(t, filepath.Join(dir, "unmarks.c"), oneMine...)
 		stderr := wantVerdictLines(t, dir, "SEEDS='1 2' SIZE='9 9 1' compare.sh ours.c ours.c unmarks.c", "pass ours.c", "FAIL unmarks.c: seed 1, marks: .*")
-		wantInStderr(t, stderr, "a mine that is marked twice does not open")
+		wantInStderr(t, stderr, "no game needs a mark to come off")
 	})
+	t.Run("one marked mine", func(t *testing.T) {
+		bugs := bugsCalled(t, "a marked mine explodes", "a refused open takes the mark off", "an open number can be marked")
+		judgePlantedBugs(t, "SEEDS=1 SIZE='9 9 1'", bugs, append(ignoresEnd, cIfUnmarking, "if (0)", "mines = 10", "mines = 1")...)
+	})
+}
+
+// cThreeSymbols makes the marks of coursework.c go round *, ! and ?.
+var cThreeSymbols = []string{cIfUnmarking, cIfUnmarking + " { showMap[x][y] = '?'; return PLAYED; } if (action == 2 && showMap[x][y] == '?')"}
+
+func TestSlowMarkMayGoRoundThreeSymbols(t *testing.T) {
+	skipUnlessAskedFor(t)
+	stuck := changed("a question mark never comes off", cUnmark, "")
+	t.Run("a question mark does not open", func(t *testing.T) {
+		bugs := bugsCalled(t, "a mark that a flood met never opens", "a zero that was once marked does not flood", "a mine that was once marked is harmless")
+		floods := changed("a flood opens a question mark", cFloodCall, "if (showMap[i][j] == '?') showMap[i][j] = '*';"+cFloodCall)
+		judgePlantedBugs(t, "SEEDS=3", append(bugs, stuck.failsBy(`marks: line \d+ differs`), floods), cThreeSymbols...)
+	})
+	t.Run("any mark opens", func(t *testing.T) {
+		opens := []string{cIfOpening, "if (action == 1 && strchr(\"!?\", showMap[x][y])) showMap[x][y] = '*';" + cIfOpening, "#include <time.h>", "#include <time.h>\n#include <string.h>"}
+		judgePlantedBugs(t, "SEEDS=3", []variant{stuck.failsBy(`marks: line \d+ differs`)}, slices.Concat(cThreeSymbols, opens)...)
+	})
+}
+
+// With glibc, each of these bugs does no harm on the five boards that its seeds name.
+func TestSlowSeedsNeedNotBeLucky(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for name, seeds := range map[string]string{
+		"a cell that is drawn twice is not drawn again": "2 3 4 5 6",
+		"a number stops at three":                       "2000 4000 5000 6000 7000",
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := startTeacherTest(t)
+			writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+			writeChangedCoursework(t, filepath.Join(dir, "bug.c"), bugsCalled(t, name)[0].changes...)
+			verdict, stderr, _ := runTeacherScript(t, dir, "SEEDS='"+seeds+"' compare.sh ours.c bug.c")
+			seed := regexp.MustCompile(`^FAIL bug.c: seed (\d+), win: `).FindStringSubmatch(verdict)
+			if seed == nil || !strings.Contains(stderr, "SEEDS='"+seeds+"' repeats") {
+				t.Fatalf("%s%swant a FAIL, and the seeds that were given", stderr, verdict)
+			}
+			wantVerdictLines(t, dir, "SEEDS="+seed[1]+" compare.sh ours.c bug.c", strings.TrimSpace(verdict))
+		})
+	}
+}
+
+func TestSlowLettersComeLastIfTheReferencePlaysOn(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	careless := bugsCalled(t, "the result of scanf is not looked at", "a bad line is not cleared", "one byte of a bad line is cleared",
+		"a letter ends the program", "a letter plays the last move again")
+	writeChangedCoursework(t, filepath.Join(dir, "fgets.c"))
+	writeChangedCoursework(t, filepath.Join(dir, "scanf.c"), withScanf("", cClearsLine).changes...)
+	for _, reference := range careless {
+		writeChangedCoursework(t, filepath.Join(dir, "careless.c"), reference.changes...)
+		stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh careless.c fgets.c", "pass fgets.c")
+		wantNotes(t, stderr, `after a letter .* "letters" is left out`)
+	}
+	writeChangedCoursework(t, filepath.Join(dir, "two-bugs.c"), slices.Concat(careless[0].changes, bugsCalled(t, "a number stops at three")[0].changes)...)
+	stderr := wantVerdictLines(t, dir, "SEEDS='2000 4000' compare.sh scanf.c fgets.c careless.c two-bugs.c",
+		"pass fgets.c", "FAIL careless.c: seed 2000, letters: .*", `FAIL two-bugs.c: seed \d+, win: .*`)
+	wantNotes(t, stderr)
+}
+
+// This reference aborts at the end of its input, so every game must end before that.
+func TestSlowEveryGameEndsAtEverySize(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, size := range [][3]int{{1, 1, 0}, {9, 9, 0}, {1, 2, 1}, {2, 2, 3}, {30, 1, 2}, {30, 30, 10}, {30, 30, 899}} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			dir := startTeacherTest(t)
+			sized := []string{"row = 9, col = 9, mines = 10", fmt.Sprintf("row = %d, col = %d, mines = %d", size[0], size[1], size[2])}
+			aborts := []string{`printf("result: unfinished\n");`, "abort();"}
+			writeChangedCoursework(t, filepath.Join(dir, "ours.c"), slices.Concat(sized, aborts)...)
+			writeChangedCoursework(t, filepath.Join(dir, "bug.c"), append(sized, "result: won", "you won")...)
+			stderr := wantVerdictLines(t, dir, fmt.Sprintf("SEEDS=1 SIZE='%d %d %d' compare.sh ours.c bug.c", size[0], size[1], size[2]), "FAIL bug.c: seed 1, win: .*")
+			wantNotes(t, stderr)
+		})
+	}
 }
 
 // writeWholeGames writes each ending's moves in a file of that name. It returns the game's flags for their board.
@@ -213,7 +341,7 @@ func writeWholeGames(t *testing.T, dir, awk string, seed, rows, cols, mines int)
 		./game.exe %[1]s -answer | sed -n 's/^1 //p' >key
 		./game.exe %[1]s -dump | awk 'NR > 1 { for (y = 1; y <= length($0); y++) print NR - 1, y, substr($0, y, 1) }' >board
 		for ending in flood number mine; do
-			%s -v seed=%d -v marks_come_off=1 -v ending=$ending -f "$scripts/compare/whole-game.awk" board key >$ending
+			%s -v seed=%d -v marks_in_round=2 -v ending=$ending -f "$scripts/compare/whole-game.awk" board key >$ending
 		done`, flags, awk, seed))
 	return flags
 }

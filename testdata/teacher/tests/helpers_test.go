@@ -3,10 +3,12 @@
 //	handout_test.go   handout.sh, and how a handout tutors a student
 //	mark_test.go      mark.sh
 //	compare_test.go   compare.sh
+//	parts_test.go     one quick case for each part of compare.sh
+//	explain_test.go   what compare.sh tells a student of a game
 //	games_test.go     the games that compare.sh plays, and the bugs that they catch
 //	headers_test.go   how compare.sh chooses headers
 //	common_test.go    what holds for more than one script
-//	manual_test.go    the samples in the teacher's manual
+//	manual_test.go    the samples and recipes in the teacher's manual
 //	helpers_test.go   what those files share
 //
 // Each test builds whole programs, so they run side by side. Those with "Slow"
@@ -98,6 +100,14 @@ func runInShell(t *testing.T, dir, script string) (string, error) {
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
 	return string(out), err
+}
+
+// copyProjectTo copies the game and its testdata into a folder that is there already.
+func copyProjectTo(t *testing.T, dir string) {
+	t.Helper()
+	if got, err := runInShell(t, projectDir, fmt.Sprintf("cp -R go.mod *.go testdata '%s'", dir)); err != nil {
+		t.Fatal(err, got)
+	}
 }
 
 // dumpOfBoard returns the rows that the game's -dump prints, with these other flags.
@@ -238,7 +248,8 @@ func packHandIns(t *testing.T, script string) (dir string) {
 	wantVerdictLines(t, dir, "handout.sh blank && cp -R blank right && cp -R blank wrong && mkdir clone")
 	writeStudentAnswers(t, filepath.Join(dir, "right"))
 	writeStudentAnswers(t, filepath.Join(dir, "wrong"), plantedMistake{"checkWin", "==", "!="})
-	if got, err := runInShell(t, projectDir, fmt.Sprintf("set -e; cp -R go.mod *.go testdata '%s/clone'; cd '%[1]s'; %s", dir, script)); err != nil {
+	copyProjectTo(t, filepath.Join(dir, "clone"))
+	if got, err := runInShell(t, dir, "set -e; "+script); err != nil {
 		t.Fatal(err, got)
 	}
 	return dir
@@ -295,7 +306,7 @@ const linkedFolder = `mkdir -p disk/tools home && ln -s ../disk/tools home/tools
 // longHandInName has 252 bytes, and its first 200 end inside a letter.
 var longHandInName = strings.Repeat("雷", 84)
 
-// resultsOfClass runs a script, and returns each student's line, row and text files, without the number of the line.
+// resultsOfClass runs a script, and returns each student's line, row and text files.
 func resultsOfClass(t *testing.T, dir, command string, students []string) map[string]string {
 	t.Helper()
 	stdout, stderr, err := runTeacherScript(t, dir, command+" "+strings.Join(students, " "))
@@ -309,8 +320,7 @@ func resultsOfClass(t *testing.T, dir, command string, students []string) map[st
 			results[student] += strings.SplitAfter(readKeptFile(t, stderr, "marks.csv"), "\n")[i+1]
 		}
 		if !strings.HasPrefix(lines[i], "6/6") && !strings.HasPrefix(lines[i], "pass") {
-			letter := readKeptFile(t, stderr, fmt.Sprint(i+1, "-", student, ".txt"))
-			results[student] += regexp.MustCompile(fmt.Sprint(" ", i+1, `\.(moves|want|got)`)).ReplaceAllString(letter, " N.$1")
+			results[student] += readKeptFile(t, stderr, fmt.Sprint(i+1, "-", student, ".txt"))
 		}
 		if strings.HasPrefix(lines[i], "FAIL") && strings.HasSuffix(lines[i], "does not compile\n") {
 			results[student] += readKeptFile(t, stderr, fmt.Sprint(i+1, ".compiler.txt"))

@@ -1,0 +1,90 @@
+// The tests of what compare.sh tells a student of a game that went wrong.
+
+package tests
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// atMove changes coursework.c so that it runs some code when it has read that many moves.
+func atMove(number int, code string) []string {
+	const playsMove = "switch (handle_input("
+	return []string{playsMove, fmt.Sprintf("static int moves; if (++moves == %d) { %s; } %s", number, code, playsMove)}
+}
+
+// wantMovesNamed wants a student's file to name these moves, for the reference and for the program. For 0, it wants none named.
+func wantMovesNamed(t *testing.T, stderr string, line int, student string, reference, program int) {
+	t.Helper()
+	moves := strings.Split(readKeptFile(t, stderr, fmt.Sprint(line, ".moves")), "\n")
+	named := func(move int) string {
+		if move == 0 {
+			return ""
+		}
+		return fmt.Sprintf(`, in reply to move %d, "%s"`, move, moves[move-1])
+	}
+	wantKeptText(t, stderr, fmt.Sprint(line, "-", student, ".txt"), "(?s)\nThe reference printed"+named(reference)+":\n.*\nThis program printed"+named(program)+":\n")
+}
+
+func TestSlowStudentsFileNamesTheMove(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const showsBoard = "case PLAYED:\n            print_board(showMap, row, col);"
+	class := []struct {
+		name               string
+		changes            []string
+		reference, program int
+	}{
+		{"first.c", atMove(1, `puts("oops")`), 1, 1},
+		{"skips.c", atMove(7, "continue"), 7, 8},
+		{"crashes.c", atMove(5, "abort()"), 5, 5},
+		{"quits.c", atMove(5, "return 0"), 5, 5},
+		{"hangs.c", atMove(3, "for (;;)"), 3, 3},
+		{"adds-a-line.c", []string{showsBoard, showsBoard + `puts("oops");`}, 2, 1},
+		{"stderr.c", atMove(4, `fputs("oops", stderr)`), 0, 4},
+		{"reads-ahead.c", append(atMove(4, `puts("oops")`), cGameStart, cGameStart+"static char in[9999]; setvbuf(stdin, in, _IOFBF, sizeof in);"), 4, 4},
+		{"prints-late.c", append(atMove(4, `puts("oops")`), cGameStart, cGameStart+"static char out[999]; setvbuf(stdout, out, _IOFBF, sizeof out);"), 4, 0},
+		{"reads-all.c", atMove(4, `while (getchar() != EOF); puts("oops")`), 4, 0},
+		{"peeks.c", atMove(4, `ungetc(getchar(), stdin); puts("oops")`), 4, 0},
+	}
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	line, want := "SEEDS=1 compare.sh ours.c", []string{}
+	for _, c := range class {
+		writeChangedCoursework(t, filepath.Join(dir, c.name), c.changes...)
+		line, want = line+" "+c.name, append(want, "FAIL "+c.name+": seed 1, win: .*")
+	}
+	stderr := wantVerdictLines(t, dir, line, want...)
+	for i, c := range class {
+		wantMovesNamed(t, stderr, i+1, c.name, c.reference, c.program)
+	}
+}
+
+// A prompt has no line end, so one line of output holds the replies to two moves.
+func TestSlowMoveIsNamedAfterAPrompt(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	prompts := func(text string) []string { return []string{"if (fgets(", `printf("` + text + `"); if (fgets(`} }
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), prompts("move? ")...)
+	writeChangedCoursework(t, filepath.Join(dir, "after.c"), append(prompts("move? "), atMove(3, `puts("oops")`)...)...)
+	writeChangedCoursework(t, filepath.Join(dir, "prompt.c"), prompts("Move? ")...)
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c after.c prompt.c", "FAIL after.c: .*", "FAIL prompt.c: .*")
+	wantMovesNamed(t, stderr, 1, "after.c", 3, 3)
+	wantKeptText(t, stderr, "2-prompt.c.txt", "(?s)The reference printed, before the first move:.*This program printed, before the first move:")
+}
+
+func TestSlowStudentsFileShowsTheDifference(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	long := strings.Repeat("雷", 100)
+	printsFirst := func(name, code string) {
+		writeChangedCoursework(t, filepath.Join(dir, name), cGameStart, cGameStart+code)
+	}
+	printsFirst("ours.c", `puts("扫雷 é 🚩"); puts("`+long+`alpha`+long+`");`)
+	printsFirst("late.c", `puts("扫雷 é 🚩"); puts("`+long+`omega`+long+`");`)
+	printsFirst("unseen.c", `putchar(0); puts("\033[0m\t\177\376\302\240\357\273\277扫雷 é 🚩\r"); fputs("\033[31mred\n", stderr);`)
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c late.c unseen.c", "FAIL late.c: seed 1, win: line 2 differs", "FAIL unseen.c: seed 1, win: line 1 differs")
+	wantKeptText(t, stderr, "1-late.c.txt", `Line 2 of stdout differs at its byte 301\.\n.*\n +2 "<\.\.\.>雷{33}alpha雷+<\.\.\.>"\n +3 " +1 2 3.*\n.*\n.*\n +2 "<\.\.\.>雷{33}omega`)
+	wantKeptText(t, stderr, "2-unseen.c.txt", `(?s) 1 "扫雷 é 🚩"\n.* 1 "<NUL><ESC>\[0m<TAB><7f><fe><c2a0><efbbbf>扫雷 é 🚩<CR>"\n.*\n<ESC>\[31mred\n`)
+}
