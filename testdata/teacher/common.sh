@@ -112,8 +112,8 @@ judge_apart() {
 			"$judge"
 			printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
 		) || exit 1
-		[ ! -f "$scratch/row" ] || cat "$scratch/row" >>"$kept/marks.csv" || cannot_save
-		cat "$scratch/line" || exit 1 # these two are not left to the subshell, which may outlast a signal to stop
+		[ ! -f "$scratch/row" ] || cat "$scratch/row" >>"$kept/marks.csv" || cannot_save # only mark.sh writes a row
+		cat "$scratch/line" || exit 1 # not from the subshell, which may go on after this script is told to stop
 	done
 }
 

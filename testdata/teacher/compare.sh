@@ -10,7 +10,7 @@
 #   build.sh       builds them                   $problem and $unreadable, if that fails
 #   games.sh       writes the moves              $boards
 #   play.sh        plays a game, and compares    $problem, $stream and $line, if it goes wrong
-#   reference.sh   learns from the reference     $libc, $marks_in_round and $games, before the first student
+#   reference.sh   learns from the reference     $reference, $libc, $marks_in_round and $games, before the first student
 #   explain.sh     writes a student's file       nothing
 #
 # They use this file's settings: $compiler, $rows, $cols, $mines and $seeds. The program at hand is the folder $path$below,

@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -83,7 +82,7 @@ __attribute__((constructor)) static void count_moves(void)
     if (stream == NULL || after == NULL) {
         return;
     }
-    is_stdout = strcmp(stream, "stdout") == 0;
+    is_stdout = __builtin_strcmp(stream, "stdout") == 0; /* <string.h> might be a student's own */
     prevent_reading_ahead();
     file = creat("../stopped_output", 0600);
     child = fork();

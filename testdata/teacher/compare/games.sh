@@ -29,7 +29,7 @@ print_moves() {
 	marked) { flags safe_cell mine; opens safe_cell mine; unflags safe_cell mine; opens safe_cell mine; } | sparing all_mines ;;
 	flood) grep -vxF -f key all_cells | flags | sparing all_mines; opens key ;;
 	edges) opens off_board; flags off_board; opens key ;;
-	lose_first) opens mine key ;;
+	lose_first) awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens; opens key ;; # not the mine that "lose" opens
 	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
 	whole_flood | whole_number | whole_mine)
 		awk -v seed="$1" -v marks_in_round="$marks_in_round" -v ending="${2#whole_}" -f "$teacher/compare/whole-game.awk" board key
@@ -56,7 +56,7 @@ write_board() (
 	sed -n 's/ [*]$//p' board >all_mines
 	head -n 1 key >safe_cell
 	head -n 1 all_mines >mine
-	printf '%s\n' '0 1' "$((rows + 1)) 1" '1 0' "1 $((cols + 1))" >off_board
+	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
 
 	# Few programs stop at the end of their input. So every game ends by opening the mines, through any marks.
 	grep . all_mines >last_cells || cp all_cells last_cells # a board with no mine can only be won

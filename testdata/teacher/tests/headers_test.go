@@ -50,6 +50,7 @@ func TestSlowHeaderMayHaveTheNameOfTheSystems(t *testing.T) {
 	const stray, orDefault = "class Time {};\n", "\n#ifndef MINES\n#define MINES 10\n#endif"
 	writeHandIns(t, dir, map[string]string{
 		"quoted": `"errno.h"`, "flat": "<errno.h>", "both": `"stdlib.h"`, "stray": `"time.h"` + "\n#include <rules.h>", "unused": `"rules.h"`,
+		"string": "<string.h>", "signal": `"signal.h"`,
 		"lucky": `"errno.h"` + orDefault, "faulty": `"errno.h"`, "broken": `"errno.h"` + "\n#ifndef MINES\n#define MINES 9\n#endif",
 	}, map[string]string{
 		"quoted/include/errno.h": rightMines,
@@ -57,14 +58,16 @@ func TestSlowHeaderMayHaveTheNameOfTheSystems(t *testing.T) {
 		"both/include/stdlib.h":  rightMines + "#include <stdlib.h>\n",
 		"stray/lab2/time.h":      stray, "stray/include/rules.h": rightMines,
 		"unused/lab2/math.h": stray, "unused/include/rules.h": rightMines,
+		"string/include/string.h": rightMines, "signal/include/signal.h": rightMines, // count-moves.c must not trip over them
 		"lucky/include/errno.h":  wrongMines,
 		"faulty/include/errno.h": wrongMines,
 		"broken/include/errno.h": rightMines + "misspelt name;\n",
 	})
-	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c quoted flat both stray unused lucky faulty broken",
-		"pass quoted", "pass flat", "pass both", "pass stray", "pass unused", "pass lucky", "FAIL faulty: seed 1, .*", "FAIL broken: seed 1, .*")
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c quoted flat both stray unused string signal lucky faulty broken",
+		"pass quoted", "pass flat", "pass both", "pass stray", "pass unused", "pass string", "pass signal", "pass lucky", "FAIL faulty: seed 1, .*", "FAIL broken: seed 1, .*")
 	wantNotes(t, stderr, `quoted passes .* \(with quoted/include/errno.h, without /.*errno.h\)`, `flat passes .* \(with flat/src/errno.h, .*`,
-		"both passes .*with both/include/stdlib.h.*", `stray passes .* \(with /.*time.h, without stray/lab2/time.h\)`, "lucky passes .*without lucky/include/errno.h.*",
+		"both passes .*with both/include/stdlib.h.*", `stray passes .* \(with /.*time.h, without stray/lab2/time.h\)`,
+		"string passes .*with string/include/string.h.*", "signal passes .*with signal/include/signal.h.*", "lucky passes .*without lucky/include/errno.h.*",
 		"faulty got furthest .*with faulty/include/errno.h.*",
 		"broken/src .*with broken/include/errno.h.* does not build .*misspelt.*", "broken got furthest .*without broken/include/errno.h.*")
 }
