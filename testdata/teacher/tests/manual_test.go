@@ -49,7 +49,8 @@ func TestRecipeForAddingAGame(t *testing.T) {
 	copyProjectTo(t, dir)
 	games, manual := filepath.Join(dir, "testdata/teacher/compare/games.sh"), filepath.Join(dir, "testdata/teacher/README.md")
 	newGame, _ := shellBlocksInManual(t)
-	name, _, _ := strings.Cut(strings.TrimSpace(newGame), ")")
+	const name = "added_by_test" // a teacher may have added the recipe's own game already
+	_, moves, _ := strings.Cut(newGame, ")")
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
 	writeVariant(t, filepath.Join(dir, "ann.c"), bugsCalled(t, "no win while a mine is marked")[0])
 	const compare = `mkdir -p kept; scripts=testdata/teacher; TMPDIR=kept SEEDS=1 compare.sh ours.c ann.c` // Go ignores a go.mod that is in TMPDIR itself
@@ -57,7 +58,7 @@ func TestRecipeForAddingAGame(t *testing.T) {
 	replaceInFileOrFail(t, games, "scripts='", "scripts='"+name+" ")
 	wantScriptToStop(t, dir, compare, "the game "+name+" is named in compare/games.sh, but print_moves has no moves for it")
 
-	replaceInFileOrFail(t, games, "\tlose)", strings.Replace(newGame, "key", "misspelt", 1)+"\tlose)")
+	replaceInFileOrFail(t, games, "\tlose)", "\t"+name+")"+strings.Replace(moves, "key", "misspelt", 1)+"\tlose)")
 	wantScriptToStop(t, dir, compare, "misspelt")
 
 	replaceInFileOrFail(t, games, "misspelt", "key")
