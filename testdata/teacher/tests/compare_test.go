@@ -20,8 +20,7 @@ func systemLibc() string {
 }
 
 func TestCompareScript(t *testing.T) {
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "in parts", "game.c"), "int main(", "int play(")
 	writeFileOrFail(t, filepath.Join(dir, "in parts", "main.c"), "int play(int, char **);\nint main(int n, char **v) { return play(n, v); }\n")
 	writeChangedCoursework(t, filepath.Join(dir, "syntax.c"), "return count;", "return misspelt;")
@@ -126,8 +125,7 @@ func TestSlowComparingOfHardCases(t *testing.T) {
 
 func TestSlowComparingMakesFiveSeeds(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	stderr := wantVerdictLines(t, dir, "compare.sh ours.c missing.c", "FAIL missing.c: no such file")
 	seeds := strings.Fields(strings.Trim(regexp.MustCompile(`'[\d ]+'`).FindString(stderr), "'"))
 	if slices.Sort(seeds); len(slices.Compact(seeds)) != 5 { // by chance, once in 400 million runs
@@ -205,8 +203,7 @@ func TestSlowComparingFindsTheSource(t *testing.T) {
 
 func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "warned.c"), cGameStart, "init_board(&mineMap, '0');")
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-O1 -Werror' compare.sh ours.c ours.c warned.c", "pass ours.c", "FAIL warned.c: does not compile")
 	wantKeptText(t, stderr, "2.compiler.txt", "Again, with -std=gnu11 -fcommon:")
@@ -217,8 +214,7 @@ func TestSlowTeachersFlagsHaveTheLastWord(t *testing.T) {
 
 func TestSlowEachProgramIsComparedApart(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "unlinked.c"), cGameStart, "void lost(void); lost();")
 	writeChangedCoursework(t, filepath.Join(dir, "data.c"), cGameStart, `if (!fopen("level.txt", "r")) { perror("level.txt"); return 1; }`)
 	writeChangedCoursework(t, filepath.Join(dir, "long-line.c"), cGameStart, `fprintf(stderr, "%09999d", 0); return 1;`)
@@ -333,8 +329,7 @@ func TestSlowComparingTellsAProgramFromWhatIsBesideIt(t *testing.T) {
 
 func TestSlowOneStrayFileCostsNothing(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	for path, text := range map[string]string{
 		"old/game_old.c":             "int play(int n, char **v) { return 0; }\n",
 		"scrap/tempCodeRunnerFile.c": "return play(n\n",
@@ -352,8 +347,7 @@ func TestSlowOneStrayFileCostsNothing(t *testing.T) {
 
 func TestSlowFailIsAboutTheProgramThatGotFurthest(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "games", "a.c"), "result: won", "you won") // late in the first game
 	writeChangedCoursework(t, filepath.Join(dir, "games", "b.c"), "action == 1 &&", "action <= 1 &&")
 	writeProgramInParts(t, filepath.Join(dir, "lines"), "result: won", "you won")
@@ -405,8 +399,7 @@ func atTerminal(t *testing.T, line string) string {
 
 func TestSlowProgramMayUseTheTerminal(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "sets.c"), cGameStart, cGameStart+`system("stty sane </dev/tty");`)
 	writeChangedCoursework(t, filepath.Join(dir, "reads.c"), cGameStart, cGameStart+`system("read key </dev/tty");`)
 	wantVerdictLines(t, dir, atTerminal(t, "SEEDS=1 compare.sh ours.c sets.c reads.c"), "pass sets.c\r", "pass reads.c\r", ".*SEEDS.*")
@@ -414,8 +407,7 @@ func TestSlowProgramMayUseTheTerminal(t *testing.T) {
 
 func TestSlowCtrlCLeavesNothingRunning(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "waits.c"), cGameStart, `system("echo $PPID >\"$testDir/running\""); int pause(void); pause();`)
 	writeShellProgram(t, filepath.Join(dir, "tools", "sleep"), fmt.Sprintf("exec '%s' 120", needTool(t, "sleep"))) // so that no deadline kills it
 	const (
@@ -446,8 +438,7 @@ func TestSlowComparingSaysWhereToLook(t *testing.T) {
 
 func TestSlowUnsetVariableFailsEveryTime(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	if got, err := runInShell(t, dir, "cc -ftrivial-auto-var-init=zero -fsyntax-only ours.c"); err != nil {
 		t.Skip("this compiler cannot fill in a variable:", got)
 	}
@@ -485,8 +476,7 @@ func TestSlowSourceThatWasNeverBuiltIsNamed(t *testing.T) {
 // A folder of three files that never builds is tried in seven ways.
 func TestSlowReferenceIsBuiltAgainOnceForAStudent(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	for _, name := range []string{"a.c", "b.c", "c.c"} {
 		writeFileOrFail(t, filepath.Join(dir, "broken", name), "not C")
 	}
@@ -519,8 +509,7 @@ func TestSlowFailedBuildSaysWhatTheCompilerMet(t *testing.T) {
 
 func TestSlowPauseTakesNoTime(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), "#include <time.h>", "#include <time.h>\n#include <unistd.h>",
 		cGameStart, cGameStart+"struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);")
 	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), "#define ROWS", "int sleep, usleep, alarm;\n#define ROWS", cGameStart, cGameStart+"sleep = usleep = alarm = 1;")
@@ -532,8 +521,7 @@ func TestSlowPauseTakesNoTime(t *testing.T) {
 // Our own tools run with LC_ALL=C. A program that prints wide characters needs the teacher's own setting.
 func TestSlowProgramKeepsTheTeachersLocale(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "shows.c"), cGameStart, `printf("[%s]", getenv("LC_ALL")); return 0;`)
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 LC_ALL=POSIX compare.sh ours.c shows.c", "FAIL shows.c: .*")
 	wantKeptText(t, stderr, "1.got.stdout", `^\[POSIX\]$`)

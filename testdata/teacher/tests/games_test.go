@@ -285,8 +285,7 @@ func TestSlowSeedsNeedNotBeLucky(t *testing.T) {
 		"a number stops at three":                       "2000 4000 5000 6000 7000",
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := startTeacherTest(t)
-			writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+			dir := startComparing(t)
 			writeChangedCoursework(t, filepath.Join(dir, "bug.c"), bugsCalled(t, name)[0].changes...)
 			verdict, stderr, _ := runTeacherScript(t, dir, "SEEDS='"+seeds+"' compare.sh ours.c bug.c")
 			seed := regexp.MustCompile(`^FAIL bug.c: seed (\d+), win: `).FindStringSubmatch(verdict)

@@ -266,6 +266,13 @@ func writeChangedCoursework(t *testing.T, path string, pairs ...string) {
 	replaceInFileOrFail(t, path, pairs...)
 }
 
+// startComparing returns a folder that has the reference, ours.c.
+func startComparing(t *testing.T) string {
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
+	return dir
+}
+
 // writeProgramInParts writes the usual three files, with changes to game.c as for writeChangedCoursework.
 func writeProgramInParts(t *testing.T, folder string, pairs ...string) {
 	t.Helper()

@@ -9,13 +9,6 @@ import (
 	"testing"
 )
 
-// startComparing returns a folder that has the reference, ours.c.
-func startComparing(t *testing.T) string {
-	dir := startTeacherTest(t)
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	return dir
-}
-
 func TestSourcePart(t *testing.T) {
 	dir := startComparing(t)
 	writeChangedCoursework(t, filepath.Join(dir, "ann", ".drafts", "game.c"))
