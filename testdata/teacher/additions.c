@@ -1,4 +1,33 @@
-/* What compare.sh builds into each program. One file compiles faster than three. */
+/*
+ * What compare.sh builds into each program. It is compiled once and by itself, so it
+ * meets none of a student's headers, and they meet none of the headers that it needs.
+ *
+ * The linker still would give our calls to a student's function or variable of the same name. So we
+ * call only the functions of standard C, and these three. glibc has a name for each that no program may use.
+ */
+#define _GNU_SOURCE /* or the teacher's -std could hide them */
+#ifndef _WIN32
+#include <sys/select.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+extern __typeof__(getpid) __getpid;
+extern __typeof__(select) __select;
+extern __typeof__(setpgid) __setpgid;
+#define getpid __getpid
+#define select __select
+#define setpgid __setpgid
+#endif
+#endif
+
 #include "exit-zero.c"
 #include "no-pauses.c"
-#include "count-moves.c"
+
+/* The linker takes this time() in place of the C library's. For Windows, see pin-on-windows.h. */
+#ifndef _WIN32
+#include "pin-time.h"
+#undef time
+time_t time(time_t *result)
+{
+    return pinned_time(result);
+}
+#endif

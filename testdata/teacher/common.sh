@@ -171,11 +171,11 @@ is_listed() {
 	return 1
 }
 
-# name_left_out FUNCTION WORDS names up to ten of the files that its input lists: those for which the function
-# is true. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
+# name_left_out LIST WORDS names up to ten of the files that its input lists: those that are not
+# in LIST. Sorting backwards puts an editor's many drafts, in a hidden folder, last.
 name_left_out() {
 	sort -ru | while IFS= read -r found; do
-		! "$1" "$found" || printf '%s\n' "$found"
+		is_listed "$found" <"$1" || printf '%s\n' "$found"
 	done | head -n 10 | while IFS= read -r found; do
 		tell_both "$found $2"
 	done
@@ -255,7 +255,7 @@ kill_program() {
 	[ -z "$1" ] || kill -9 "$1" "-$1" 2>/dev/null
 }
 
-# run_for SECONDS INPUT FLAG... runs $place/program.exe as "timeout" would, which macOS
+# run_for SECONDS INPUT COMMAND... runs it in $place/run as "timeout" would, which macOS
 # lacks. It leaves the exit status in $scratch/status, or "late" if it was killed.
 run_for() {
 	cd -P "$place/run" || exit
@@ -266,7 +266,7 @@ run_for() {
 		set_limits
 		trap '' TTOU TTIN # these signals would pause a background program that uses the terminal, as stty does
 		# shellcheck disable=SC2002 # from a file, rewind(stdin) would start the moves again
-		cat "$input" | HOME=$PWD TMPDIR=$PWD LC_ALL=$teachers_locale ../program.exe "$@" 2>&4 3>&- 4>&- 5>&- &
+		cat "$input" | HOME=$PWD TMPDIR=$PWD LC_ALL=$teachers_locale "$@" 2>&4 3>&- 4>&- 5>&- &
 		if echo $! >"$scratch/pid"; then # without that file, nothing could stop it later
 			wait $!
 			echo $? >"$scratch/status"
@@ -283,7 +283,7 @@ run_for() {
 	: >"$scratch/pid"
 } 4>&2 2>/dev/null # the program keeps its stderr; the shell's own "Killed" is hidden
 
-# run_and_save OUTPUT SECONDS INPUT FLAG... calls run_for, saves OUTPUT.stdout and OUTPUT.stderr,
+# run_and_save OUTPUT SECONDS INPUT COMMAND... calls run_for, saves OUTPUT.stdout and OUTPUT.stderr,
 # and sets $status. A late run is tried once more, because this machine may have been suspended.
 run_and_save() {
 	output=$1

@@ -3,17 +3,19 @@
 # is built with time() pinned, so that all of them lay the same mines, and the
 # Go program supplies the board that the moves are chosen from.
 #
-# This file judges the students. Here are the parts in the folder "compare", and what each sets for the others:
+# This file judges the students, and writes their files. Here are the parts in the folder "compare", and what each sets for the others:
 #
-#   source.sh      finds a hand-in's C files     $source_names, $header_names
-#   headers.sh     chooses their headers         $readings, for each program
-#   build.sh       builds them                   $problem and $unreadable, if that fails
-#   games.sh       writes the moves              $boards
-#   play.sh        plays a game, and compares    $problem, $stream and $line, if it goes wrong
-#   reference.sh   learns from the reference     $reference, $libc, $marks_in_round and $games, before the first student
-#   explain.sh     writes a student's file       nothing
+#   source.sh      finds a hand-in's C files       $source_names, $header_names
+#   headers.sh     chooses their headers           $readings, for each program
+#   build.sh       builds them                     $problem and $unreadable, if that fails
+#   games.sh       writes the moves                $boards, $last_move
+#   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
+#   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $careful and $games, before the first student
+#   explain.sh     explains a game to a student    nothing
 #
-# They use this file's settings: $compiler, $rows, $cols, $mines and $seeds. The program at hand is the folder $path$below,
+# games.sh runs whole-game.awk to draw a whole game. explain.sh runs spell-out.awk to show every byte, and count-moves.c to name a move.
+# build.sh builds additions.c (with exit-zero.c, no-pauses.c and pin-time.h) and pin-on-windows.h into each program.
+# The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds. The program at hand is the folder $path$below,
 # with the headers of $reading. common.sh has the script's own folders, and sets $status and $limit_reached.
 
 # shellcheck source-path=SCRIPTDIR
@@ -27,6 +29,7 @@
 
 compiler=${CC:-cc}
 most_files=12 # for trying all but one, whose cost grows with the square of their number
+bytes_of_repetition=50000 # output that never ends is cut this far past the length of the reference's
 
 need go "$compiler" awk sed grep find sort uniq basename cat cp cmp cut head tail tee tr od wc xargs cksum mktemp sleep
 make_folders
@@ -42,10 +45,7 @@ minesweeper() {
 
 minesweeper -dump >/dev/null || stop "SIZE must be the rows, the columns and the mines, such as '16 30 99'"
 seeds=${SEEDS:-}
-case $seeds in
-*[![:space:]]*) ;;
-*) seeds=$(for _ in 1 2 3 4 5; do minesweeper -dump; done | awk -F '[= ]' '/^#/ { printf "%s ", $3 }') ;;
-esac
+echo "$seeds" | grep -q '[^[:space:]]' || seeds=$(for _ in 1 2 3 4 5; do minesweeper -dump; done | awk -F '[= ]' '/^#/ { printf "%s ", $3 }')
 [ -n "$seeds" ] || stop "no seeds could be made"
 for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
@@ -105,7 +105,9 @@ save_if_furthest() {
 	set_aside "$boards/$game.moves" moves
 	for stream in stdout stderr; do
 		set_aside "$boards/$game.want.$stream" "want.$stream"
-		set_aside "$scratch/got.$stream" "got.$stream"
+		kept_bytes=$(($(wc -c <"$boards/$game.want.$stream") + bytes_of_repetition))
+		printf '%s\n' "$problem" | grep -Eq 'does not stop|is still printing' || kept_bytes=$most_bytes
+		head -c "$kept_bytes" "$scratch/got.$stream" >"$scratch/aside/$number.got.$stream" || cannot_save
 	done
 }
 
@@ -199,13 +201,9 @@ name_choices() {
 # Prints the student's file, and tells the teacher where to look.
 explain_failure() {
 	printf '%s\n\n' "$verdict"
-	if [ -n "$unreadable" ]; then
-		note "$unreadable could not be read"
-	else
-		while IFS= read -r error; do
-			note "$error"
-		done <"$scratch/first_errors"
-	fi
+	while IFS= read -r error; do
+		note "$error"
+	done <"$scratch/first_errors"
 	name_unbuilt_source
 	say_where_to_look "$source_names|$header_names" "$unreadable"
 	name_choices "got furthest"
@@ -235,6 +233,7 @@ judge_student() {
 			build_reference "$scratch/trial" || exit 1 # to build it over itself would free room on a full disk
 		fi
 		[ -n "$chosen" ] || blame_unreadable
+		[ -z "$unreadable" ] || printf '%s\n' "$unreadable could not be read" >"$scratch/first_errors" # the compiler's would mislead
 		verdict="FAIL $student: ${cause:-$problem}"
 		explain_failure | keep_letter || exit 1
 		cp -R "$scratch/aside/." "$kept" || cannot_save

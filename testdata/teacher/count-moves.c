@@ -1,15 +1,22 @@
 /*
- * compare.sh builds this into each program, to find the move that a byte of its output replies to.
+ * compare.sh uses this program to find the move that a byte of another program's output replies to.
  *
- * It does nothing unless STOP_STREAM is "stdout" or "stderr", and STOP_AFTER is a number of bytes.
- * Then the program is stopped when it tries to print more than that to the stream. The number
- * of moves that it has not read is written to the file "unread_moves", if that is known exactly.
+ * It starts ../program.exe, and stops it when it tries to print more than STOP_AFTER bytes to STOP_STREAM,
+ * which is "stdout" or "stderr". Then it prints how many moves had been read, if that is known exactly.
+ * The moves come on stdin, and MOVES_FILE has a copy. Those three names are of environment variables.
  */
-#ifndef _WIN32 /* Windows has neither fork nor a limit on a file's size */
+#ifdef _WIN32 /* Windows has neither fork nor a limit on a file's size */
+int main(void)
+{
+    return 0;
+}
+#else
+#define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -21,14 +28,14 @@
  */
 static void prevent_reading_ahead(void)
 {
-    int ends[2], next;
+    int ends[2];
+    char byte;
     if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0) {
         return;
     }
     if (fork() == 0) {
         close(ends[0]);
-        while ((next = getchar()) != EOF) {
-            char byte = (char)next;
+        while (read(STDIN_FILENO, &byte, 1) == 1) {
             send(ends[1], &byte, 1, 0);
         }
         _exit(0);
@@ -37,67 +44,86 @@ static void prevent_reading_ahead(void)
     dup2(ends[0], STDIN_FILENO);
 }
 
-/* The stream goes to a file, and the system sends SIGXFSZ at the first byte past the file's limit. */
-static void stop_after(long bytes, int file, int stream)
+static void set_limit(int resource, long bytes)
 {
     struct rlimit limit;
     limit.rlim_cur = (rlim_t)bytes;
     limit.rlim_max = (rlim_t)bytes;
-    setrlimit(RLIMIT_FSIZE, &limit);
-    signal(SIGXFSZ, _exit); /* it exits with the signal's number, and saves no core dump */
-    dup2(file, stream);
-    setvbuf(stdout, NULL, _IONBF, 0); /* or a prompt could wait in the buffer until the next move is read */
-    alarm(2);                         /* for a program that hangs just there */
+    setrlimit(resource, &limit);
 }
 
-/* A move that has not been started on still has both of its spaces. */
-static void write_unread_moves(void)
+/* The stream goes to a file, and the system ends the program with SIGXFSZ at the first byte past the file's limit. */
+static void become_the_program(int stream, int file, long bytes)
 {
-    FILE *count;
-    int spaces = 0;
-    int byte = getchar();
-    if (byte == ' ') {
-        return; /* one byte of a move has gone: scanf may have played it, or only looked at it */
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    dup2(file, stream);
+    set_limit(RLIMIT_FSIZE, bytes);
+    set_limit(RLIMIT_CORE, 0);
+    signal(SIGXFSZ, SIG_DFL);
+    alarm(2); /* for a program that hangs just there */
+    execl("../program.exe", "../program.exe", (char *)NULL);
+    _exit(1);
+}
+
+/* Prints the number of the move that the program read last, if it had stopped at the end of one. */
+static void print_last_move(FILE *moves)
+{
+    long unread = 0, move = 0, read_of_move = 0, bytes_read;
+    int byte = '\n';
+    while (getchar() != EOF) {
+        unread++;
     }
-    if (byte == EOF) {
+    if (unread == 0) {
         return; /* it may be replying to the end of its input */
     }
-    for (; byte != EOF; byte = getchar()) {
-        spaces += byte == ' ';
+    fseek(moves, 0, SEEK_END);
+    bytes_read = ftell(moves) - unread;
+    rewind(moves);
+    for (; bytes_read > 0; bytes_read--) {
+        if (byte == '\n') {
+            move++;
+            read_of_move = 0;
+        }
+        byte = getc(moves);
+        if (byte != ' ' && byte != '\t') { /* scanf passes over these on its way to a number */
+            read_of_move++;
+        }
     }
-    count = fopen("unread_moves", "w");
-    if (count != NULL) {
-        fprintf(count, "%d\n", spaces / 2);
-        fclose(count);
+    if (byte != '\n' && getc(moves) != '\n') {
+        return; /* it is in the middle of a line, as scanf is after one that is too short or too long */
     }
+    if (move > 0 && read_of_move < 2) {
+        return; /* it may only have looked at one byte of this line, and put it back */
+    }
+    printf("%ld\n", move);
 }
 
-/* Runs before main, and splits the program in two. The child plays, and the parent waits and then counts. */
-__attribute__((constructor)) static void count_moves(void)
+int main(void)
 {
-    const char *stream = getenv("STOP_STREAM");
-    const char *after = getenv("STOP_AFTER");
-    int is_stdout, file, status;
+    long bytes = atol(getenv("STOP_AFTER"));
+    int stream = strcmp(getenv("STOP_STREAM"), "stdout") == 0 ? STDOUT_FILENO : STDERR_FILENO;
+    FILE *moves = fopen(getenv("MOVES_FILE"), "r");
+    int file = creat("../stopped_output", 0600);
+    int status;
     pid_t child;
-    if (stream == NULL || after == NULL) {
-        return;
+    if (moves == NULL || file < 0) {
+        return 1;
     }
-    is_stdout = __builtin_strcmp(stream, "stdout") == 0; /* <string.h> might be a student's own */
+    setpgid(0, 0); /* so that all that the program starts is killed with us */
     prevent_reading_ahead();
-    file = creat("../stopped_output", 0600);
     child = fork();
     if (child == 0) {
-        stop_after(atol(after), file, is_stdout ? STDOUT_FILENO : STDERR_FILENO);
-        return;
+        become_the_program(stream, file, bytes);
     }
-    if (child < 0 || waitpid(child, &status, 0) != child || lseek(file, 0, SEEK_CUR) != atol(after)) {
-        _exit(0); /* it did not get as far as that byte */
+    if (child < 0 || waitpid(child, &status, 0) != child || lseek(file, 0, SEEK_CUR) != bytes) {
+        return 0; /* it did not get as far as that byte */
     }
     /* The end of stdout is a reply too: the game is over. The end of stderr belongs to no move. */
-    if (is_stdout || (WIFEXITED(status) && WEXITSTATUS(status) == SIGXFSZ)) {
-        write_unread_moves();
+    if (stream == STDOUT_FILENO || (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)) {
+        print_last_move(moves);
     }
-    _exit(0);
+    return 0;
 }
-
 #endif

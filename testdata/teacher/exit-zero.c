@@ -1,5 +1,6 @@
-/* compare.sh builds this into each program, so that it can be played through a pipe, stopped, and seen to crash. */
+/* Part of additions.c. It lets a program be played through a pipe, be stopped, and be seen to crash. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /*
@@ -7,27 +8,24 @@
  * each is written as soon as it ends. (Windows cannot buffer by the line.) Moves
  * left in stdin's would be lost to setbuf(stdin, NULL), so none is read ahead.
  * (Windows still keeps two bytes there, so rewind(stdin) can lose one.)
+ *
+ * The program also gets a process group of its own, so that whatever it starts, as with
+ * system("sleep 600"), is killed with it. Otherwise the class would have to wait for that.
  */
-__attribute__((constructor)) static void leave_nothing_in_buffers(void)
+__attribute__((constructor)) static void prepare_to_play(void)
 {
     setvbuf(stdin, NULL, _IONBF, 0);
 #ifdef _WIN32
     setvbuf(stdout, NULL, _IONBF, 0);
 #else
-    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (getenv("STOP_AFTER") != NULL) { /* count-moves.c has started it, in a new group already */
+        setvbuf(stdout, NULL, _IONBF, 0); /* or a prompt could wait in the buffer until the next move is read */
+    } else {
+        setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+        setpgid(0, 0);
+    }
 #endif
 }
-
-#ifndef _WIN32
-/*
- * Puts the program in a process group of its own, so that whatever it starts, as with
- * system("sleep 600"), is killed with it. Otherwise the class would have to wait for that.
- */
-__attribute__((constructor)) static void lead_own_group(void)
-{
-    setpgid(0, 0);
-}
-#endif
 
 /*
  * Runs after main returns or exit() is called, and makes the exit status 0.

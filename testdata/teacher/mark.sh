@@ -154,7 +154,7 @@ build() {
 
 # Runs the tests with these flags, sets $status, and sees whether they print PASS.
 run_tests() {
-	run_and_save "$scratch/got" "$most_seconds" /dev/null "$@"
+	run_and_save "$scratch/got" "$most_seconds" /dev/null ../program.exe "$@"
 	[ "$status" = 0 ] && grep -q 'PASS$' "$scratch/got.stdout"
 }
 
@@ -324,12 +324,10 @@ mark_best_copy() {
 	fi
 }
 
-is_spare_copy() {
-	! is_listed "$1" <"$scratch/counted" && declares "$board_landmark|$render_landmark" "$1"
-}
-
 name_spare_copies() {
-	paths_named "$source_names" | name_left_out is_spare_copy "is a spare copy, which did not count"
+	paths_named "$source_names" | while IFS= read -r file; do
+		! declares "$board_landmark|$render_landmark" "$file" || printf '%s\n' "$file"
+	done | name_left_out "$scratch/counted" "is a spare copy, which did not count"
 }
 
 # Sets $verdict and $columns, and writes the letter, for work that was not found.

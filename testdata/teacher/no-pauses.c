@@ -1,34 +1,51 @@
 /*
- * compare.sh builds this into each program, so that a pause takes no time.
+ * Part of additions.c. It makes a pause take no time in the thread that runs main. In any other
+ * thread or process a pause is real, or a clock that counts seconds there would race the game.
  *
  * The linker takes these in place of the C library's. They are "weak", so a
  * student's own function of the same name is taken in place of ours. That can't
  * be relied on under Windows, so there a pause is real.
  */
 #if !defined(_WIN32) && !defined(__CYGWIN__)
+#include <time.h>
 
-/* Which of these the headers declare depends on the teacher's -std. */
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
-#pragma GCC diagnostic ignored "-Wmissing-declarations"
-struct timespec;
+/* Each thread has a copy of this. It is 0 in all but the main one. */
+static __thread pid_t main_process;
+
+__attribute__((constructor)) static void remember_main_thread(void)
+{
+    main_process = getpid();
+}
+
+static int wait_unless_in_main(time_t seconds, long microseconds)
+{
+    struct timeval length;
+    if (main_process == getpid()) {
+        return 0;
+    }
+    length.tv_sec = seconds + microseconds / 1000000;
+    length.tv_usec = microseconds % 1000000;
+    return select(0, NULL, NULL, NULL, &length); /* with no files to watch, it only waits */
+}
 
 __attribute__((weak)) unsigned sleep(unsigned seconds)
 {
-    (void)seconds;
+    wait_unless_in_main(seconds, 0);
     return 0;
 }
 
-__attribute__((weak)) int usleep(unsigned microseconds)
+__attribute__((weak)) int usleep(useconds_t microseconds)
 {
-    (void)microseconds;
-    return 0;
+    return wait_unless_in_main(0, microseconds);
 }
 
 __attribute__((weak)) int nanosleep(const struct timespec *wanted, struct timespec *left)
 {
-    (void)wanted;
-    (void)left;
-    return 0;
+    int result = wait_unless_in_main(wanted->tv_sec, wanted->tv_nsec / 1000);
+    if (result != 0 && left != NULL) {
+        *left = *wanted; /* a signal cut the pause short, and the program may ask for the rest */
+    }
+    return result;
 }
 
 #endif

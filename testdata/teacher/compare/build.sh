@@ -3,7 +3,7 @@
 # Prints those of these flags that the compiler takes without a word, each after a space.
 flags_taken() {
 	for flag; do
-		! "$compiler" -Werror "$flag" -fsyntax-only "$teacher/no-pauses.c" >/dev/null 2>&1 || printf ' %s' "$flag"
+		! "$compiler" -Werror "$flag" -fsyntax-only -x c - </dev/null >/dev/null 2>&1 || printf ' %s' "$flag"
 	done
 }
 
@@ -22,21 +22,28 @@ same_rubbish=$(flags_taken -ftrivial-auto-var-init=pattern)
 one_error=-fmax-errors=1
 [ -n "$(flags_taken "$one_error")" ] || one_error=-Wfatal-errors
 
+# Our own C is built once. It gets CFLAGS if it can, as they may choose the kind of processor.
+build_ours() {
+	# shellcheck disable=SC2086
+	"$compiler" "$@" ${CFLAGS:-} -w -fno-lto 2>/dev/null || "$compiler" "$@" || stop "$compiler cannot build our own C"
+}
+build_ours -c -o "$work/additions.o" "$teacher/additions.c"
+build_ours -o "$work/count-moves.exe" "$teacher/count-moves.c"
+
 # run_compiler ARGUMENT... adds CFLAGS, and the hand-in's folders of headers in the place that $reading gives them.
+# shellcheck disable=SC2086 # CFLAGS may hold several flags
 run_compiler() {
 	case $reading in
 	own_if_quoted) header_flag=-iquote ;;
 	own_last) header_flag=-idirafter ;;
 	*) header_flag=-I ;;
 	esac
-	# shellcheck disable=SC2086 # CFLAGS may hold several flags
 	[ "$reading" != teachers_first ] || set -- "$@" ${CFLAGS:-}
 	while IFS= read -r folder; do
 		set -- "$@" "$header_flag" "$path$folder"
 	done <"$scratch/program/header_folders"
-	# shellcheck disable=SC2086
 	[ "$reading" = teachers_first ] || set -- "$@" ${CFLAGS:-}
-	"$compiler" "$one_error" -x c "$@" -lm
+	"$compiler" "$one_error" "$@" -lm
 }
 
 # compile RULES FILE... tries once to build $place/program.exe.
@@ -44,8 +51,8 @@ compile() {
 	rules=$1
 	shift
 	# shellcheck disable=SC2086 # $rules may hold several flags
-	build_and_save run_compiler $same_rubbish $rules -include "$teacher/pin-time.h" -o "$place/program.exe" \
-		"$@" "$teacher/additions.c"
+	build_and_save run_compiler $same_rubbish $rules -include "$teacher/pin-on-windows.h" -o "$place/program.exe" \
+		"$work/additions.o" -x c "$@" # ours comes first, so that it starts before the student's code and ends after it
 	compiled=$?
 	all_messages=$scratch/program/all_messages
 	[ ! -s "$all_messages" ] || printf '\nAgain%s:\n' "$(describe_reading)${rules:+, with$rules}" >>"$all_messages"

@@ -6,38 +6,44 @@ spell_out() {
 	cut -b "1-$(($1 + 10))" | od -An -v -tx1 | awk -v width="$1" -v start_is_cut="$2" -f "$teacher/compare/spell-out.awk"
 }
 
-# count_moves_read GAME STREAM BYTES stops the program when it has printed that much: see count-moves.c.
-# It sets $moves_read, or fails if that is not known. Call it only inside ( ), or later games would be stopped too.
-count_moves_read() {
-	export STOP_STREAM="$2" STOP_AFTER="$3"
-	play "$1" "$scratch/stopped"
-	[ -s "$place/run/unread_moves" ] || return 1
-	moves_read=$(($(wc -l <"$boards/$1.moves") - $(cat "$place/run/unread_moves")))
+# count_moves_read GAME STREAM BYTES prints how many moves the program has read when it has printed that much: see count-moves.c.
+count_moves_read() (
+	export MOVES_FILE="$boards/$1.moves" STOP_STREAM="$2" STOP_AFTER="$3"
+	play "$1" "$scratch/counted" "$work/count-moves.exe"
+	cat "$scratch/counted.stdout"
+)
+
+# find_move GAME prints the number of the move that the program had come to at the byte that differs, if that is known exactly.
+find_move() {
+	at_first_byte=$(count_moves_read "$1" stdout 0) || exit 1
+	case $at_first_byte in 0 | 1) count_moves_read "$1" "$stream" "$bytes_before" ;; esac # more means that it holds its output back
 }
 
-# name_move GAME prints which move the program had come to at the byte that differs, if that is known exactly.
-name_move() {
-	count_moves_read "$1" stdout 0 && [ "$moves_read" -le 1 ] || return 0 # more means that it holds its output back
-	count_moves_read "$1" "$stream" "$bytes_before" || return 0
-	case $moves_read in
-	0) printf ', before the first move' ;;
-	*) printf ', in reply to move %s, "%s"' "$moves_read" "$(sed -n "${moves_read}p" "$boards/$1.moves")" ;;
-	esac
+name_moves() {
+	reference_move=$(use_reference "$work/known" && find_move "$1") && own_move=$(find_move "$1") || exit 1
+	awk -v reference="$reference_move" -v own="$own_move" '
+		BEGIN { when[0] = "before the first move" }
+		{ when[NR] = "in reply to move " NR ", \"" $0 "\"" }
+		END {
+			if (reference != "") print "The reference came to that byte " when[reference] "."
+			if (own != "") print "This program came to that byte " when[own] "."
+			if (reference == "" || own == "") exit
+			if (own > reference) print "So this program printed too little before it read the next move, or should have ended."
+			if (own < reference) print "So this program printed too much before it read the next move, or stopped too soon."
+		}' "$boards/$1.moves"
 }
 
-# show_lines WHO GAME OUTPUT shows three lines from $line on. The quotes show any spaces at their ends.
+# show_lines WHO OUTPUT shows three lines from $line on. The quotes show any spaces at their ends.
 show_lines() {
-	printf '%s printed' "$1"
-	name_move "$2"
-	echo :
+	echo "$1 printed:"
 	skipped=$((byte > 150 ? byte - 100 : 0)) # a long line is shown from 100 bytes before the difference
-	{ echo '<end of output>' | cat "$3.$stream" - | tail -n "+$line" | head -n 3; } 2>/dev/null |
+	{ echo '<end of output>' | cat "$2.$stream" - | tail -n "+$line" | head -n 3; } 2>/dev/null |
 		tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" |
 		awk -v first="$line" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
 }
 
 # explain_game GAME GOT is for the program in $place, whose output was GOT.
-explain_game() {
+explain_game() (
 	sed -n "s/^| *\`\(${1#*/}\)\` *| *\(.*[^ ]\) *|\$/The game \"\1\" \2./p" "$teacher/README.md" # its row in the manual
 	echo "The board, with * for a mine:"
 	cat "$boards/${1%/*}/dump"
@@ -45,15 +51,17 @@ explain_game() {
 		bytes_before=$(($(wc -c <"$scratch/common")))
 		byte=$(($(tail -n "+$line" "$scratch/common" | wc -c) + 1))
 		printf '\nLine %s of %s differs at its byte %s.\n' "$line" "$stream" "$byte"
-		(use_reference "$work/known" && show_lines "The reference" "$1" "$boards/$1.want") || exit 1
-		(show_lines "This program" "$1" "$2") || exit 1
+		name_moves "$1"
+		printf '\nHere is that line, and the next two. They may go on into the replies to later moves.\n'
+		show_lines "The reference" "$boards/$1.want"
+		show_lines "This program" "$2"
 	fi
 	if [ -s "$2.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'
 		show_start error <"$2.stderr" | spell_out 310 0
 	fi
 	echo
-}
+)
 
 explain_how_to_replay() {
 	cat - "$boards/$1.moves" <<END

@@ -11,9 +11,10 @@ opens() { sed 's/^/1 /' "$@"; }
 flags() { sed 's/^/2 /' "$@"; }
 unflags() { awk -v round="$marks_in_round" '{ print 2, $0; if (round == 3) print 2, $0 }' "$@"; }
 
-# If marks stay on, a game that marks every mine and a safe cell can't end. So the last cell of this list is then left unmarked.
+# If marks stay on, a game that marks every mine and a safe cell can't end. So the last cell of this list is then left
+# unmarked. On a board with no mine, so is every cell.
 sparing() {
-	awk -v round="$marks_in_round" -v mark="2 $(tail -n 1 "$1")" 'round > 0 || $0 != mark'
+	awk -v round="$marks_in_round" -v mines="$mines" -v mark="2 $(tail -n 1 "$1")" 'round > 0 || $1 == 1 || mines > 0 && $0 != mark'
 }
 
 # print_moves SEED NAME uses the lists that write_board makes.
@@ -32,17 +33,13 @@ print_moves() {
 	lose_first) awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens; opens key ;; # not the mine that "lose" opens
 	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
 	whole_flood | whole_number | whole_mine)
-		awk -v seed="$1" -v marks_in_round="$marks_in_round" -v ending="${2#whole_}" -f "$teacher/compare/whole-game.awk" board key
+		awk -f "$teacher/compare/whole-game.awk" seed="$1" marks_in_round="$marks_in_round" careful="$careful" ending="${2#whole_}" board key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
 		opens key
 		;;
-	# Only the reference plays these: see find_marks_in_round.
-	three_marks) flags mine mine mine; opens mine key ;;
-	three_marks_and_more) flags mine mine mine; opens mine all_mines key ;;
-	four_marks) flags mine mine mine mine; opens mine key ;;
-	four_marks_and_more) flags mine mine mine mine; opens mine all_mines key ;;
+	round) flags safe_cell flooded_cell; unflags safe_cell flooded_cell; opens key ;; # only for find_marks_in_round
 	esac
 }
 
@@ -56,6 +53,7 @@ write_board() (
 	sed -n 's/ [*]$//p' board >all_mines
 	head -n 1 key >safe_cell
 	head -n 1 all_mines >mine
+	grep -m 1 -vxF -f key -f all_mines all_cells >flooded_cell # one that only a flood opens, if there is any
 	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
 
 	# Few programs stop at the end of their input. So every game ends by opening the mines, through any marks.
@@ -64,11 +62,14 @@ write_board() (
 	[ -s key ] && [ -s ending ]
 )
 
+# Writes a game's moves and then the ending. $last_move is the number of the last one that is meant to be read.
 write_game() {
 	[ -d "$boards/${1%/*}" ] || write_board "${1%/*}" || stop "the moves for seed ${1%/*} could not be made"
 	errors=$(cd -P "$boards/${1%/*}" && print_moves "${1%/*}" "${1#*/}" 2>&1 >"$boards/$1.moves")
 	[ -z "$errors" ] || stop "the moves for the game ${1#*/} could not be made: $errors"
-	[ -s "$boards/$1.moves" ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
+	last_move=$(($(wc -l <"$boards/$1.moves")))
+	[ "$last_move" -gt 0 ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
+	[ "${1#*/}" != win ] || last_move=$(($(wc -l <"$boards/${1%/*}/key")))
 	cat "$boards/${1%/*}/ending" >>"$boards/$1.moves" || cannot_save
 }
 

@@ -29,7 +29,7 @@ header_folders() (
 
 # With -M the compiler only reads the files, and with -H it names each header on stderr.
 print_headers() {
-	run_compiler -w -M -H "$@" "$teacher/pin-time.h" "$teacher/additions.c" >/dev/null
+	run_compiler -w -M -H -x c "$@" "$teacher/pin-on-windows.h" >/dev/null
 }
 
 # Sets $readings to those in which these files get different headers. Usually that is only
@@ -70,27 +70,23 @@ add_reading_if_new() {
 	printf '%s\n' "$headers" >"$scratch/program/$reading.headers" || cannot_save
 }
 
-# Lists the headers that some readings have and others lack, if the hand-in has a file of that name.
+# Lists the headers that some readings have and others lack, if the hand-in has a file of that name. Each line says whether $reading has it.
 list_clashing_headers() {
 	set -- "$scratch/program"/*.headers
-	files_named . | awk -F / -v readings=$# '
+	files_named . | awk -F / -v readings=$# -v own_list="/$reading.headers\$" '
 		NR == FNR                 { is_own_name[tolower($NF)] = 1; next }
 		/\/bits\/[^\/]*$/         { next } # the inner headers of glibc repeat the names of its outer ones
 		is_own_name[tolower($NF)] { readings_with[$0]++ }
-		END                       { for (header in readings_with) if (readings_with[header] < readings) print header }
+		FILENAME ~ own_list       { is_read[$0] = 1 }
+		END { for (header in readings_with) if (readings_with[header] < readings) print (is_read[header] ? "with" : "without"), header }
 	' - "$@" | sort
 }
 
 # If there is a choice, prints what sets $reading apart, such as " (with lab/error.h, without /usr/include/error.h)".
-describe_reading() (
-	[ "$readings" != teachers_first ] || exit 0
-	own=$scratch/program/$reading.headers
-	clashing=$(list_clashing_headers)
-	{
-		printf '%s' "$clashing" | grep -xFf "$own" | sed 's/^/with /'
-		printf '%s' "$clashing" | grep -vxFf "$own" | sed 's/^/without /'
-	} | awk '{ words = words (NR > 1 ? ", " : "") $0 } END { print " (" words ")" }'
-)
+describe_reading() {
+	[ "$readings" != teachers_first ] || return 0
+	list_clashing_headers | awk '{ words = words (NR > 1 ? ", " : "") $0 } END { print " (" words ")" }'
+}
 
 # name_doubtful_headers LIST names each header that the search has to choose: different ones
 # have its name, and none is beside the source. LIST has the files that the compiler read.

@@ -2,26 +2,23 @@
 
 most_seconds=5
 
-# play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr. It sees whether it stops by itself.
+# play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr. A third argument names a program that starts it.
 play() {
 	export SEED="${1%/*}"
-	run_and_save "$2" "$most_seconds" "$boards/$1.moves"
+	run_and_save "$2" "$most_seconds" "$boards/$1.moves" "${3:-../program.exe}"
+}
+
+# ended_well OUTPUT sees whether the program stopped by itself, with no crash. Thanks to exit-zero.c, the exit status is 0 after
+# any return or exit(). After a signal, it is 128 more than the signal's number. Git Bash gives 127 for a crash.
+ended_well() {
 	problem="does not stop within $most_seconds seconds"
 	[ "$status" != late ] || return 1
 	problem="is still printing after $most_bytes bytes"
-	[ -z "$(find "$2.stdout" "$2.stderr" -size "${most_bytes}c")" ]
-}
-
-# Thanks to exit-zero.c, the exit status is 0 after any return or exit(). After a signal,
-# it is 128 more than the signal's number. Git Bash gives 127 for a crash.
-did_not_crash() {
-	if [ "$status" -eq 127 ]; then
-		problem=crashes
-	elif [ "$status" -gt 128 ] && [ "$status" -le 192 ]; then
-		problem="dies of the signal $(kill -l "$status")"
-	else
-		return 0
-	fi
+	[ -z "$(find "$1.stdout" "$1.stderr" -size "${most_bytes}c")" ] || return 1
+	problem=crashes
+	[ "$status" -ne 127 ] || return 1
+	[ "$status" -gt 128 ] && [ "$status" -le 192 ] || return 0
+	problem="dies of the signal $(kill -l "$status")"
 	return 1
 }
 
@@ -45,7 +42,8 @@ same_output() {
 
 # play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
 play_right() {
-	play "$1" "$2" && did_not_crash && same_output "$boards/$1.want" "$2" && return
+	play "$1" "$2"
+	ended_well "$2" && same_output "$boards/$1.want" "$2" && return
 	problem="seed ${1%/*}, ${1#*/}: $problem"
 	return 1
 }

@@ -22,29 +22,28 @@ play_reference() (
 	play_right "$1" "$saved_as" || stop "no verdicts from here on, because the reference, $reference, fails: $problem"
 )
 
-# Writes a game, and saves what the reference prints for it.
-prepare_game() {
-	write_game "$1"
-	play_reference "$1" || exit 1
+# is_over_after GAME COUNT sees whether the reference has ended the game after that many moves. Its words are not known. But once
+# a game is over, other moves change nothing that it prints. So we go on with a mark, then the ending, and then the game again.
+is_over_after() {
+	awk -v count="$2" 'NR <= count' "$boards/$1.moves" >"$boards/$1.trial.moves"
+	sed -n '1s/^1/2/p' "$boards/${1%/*}/ending" | cat - "$boards/${1%/*}/ending" "$boards/$1.moves" >>"$boards/$1.trial.moves"
+	play "$1.trial" "$scratch/got" # it may not stop, and then it differs
+	same_output "$boards/$1.want" "$scratch/got"
 }
 
-# is_won SEED NAME sees whether the reference won that game with the key. Its words are not known. So it counts as a
-# win if the game ends at the key's very last move: more moves after it change nothing, and a mine in its place does.
-is_won() {
-	sed "/^1 $(tail -n 1 "$boards/$1/key")\$/q" "$boards/$1/$2.moves" >"$boards/$1/answer.moves"
-	{ sed '$d' "$boards/$1/answer.moves"; opens "$boards/$1/mine"; } >"$boards/$1/lose_last.moves"
-	play "$1/answer" "$scratch/got" # with the wrong libc it may not stop, and then it differs
-	same_output "$boards/$1/$2.want" "$scratch/got" || return 1
-	play "$1/lose_last" "$scratch/got"
-	! same_output "$boards/$1/$2.want" "$scratch/got"
+# Writes a game, saves what the reference prints, and sees whether it ends at its very last move. If that opens a safe cell, it is won.
+reaches_ending() {
+	write_game "$1"
+	play_right "$1" "$boards/$1.want" && is_over_after "$1" "$last_move" && ! is_over_after "$1" $((last_move - 1))
 }
 
 # With the wrong libc, a loss at the last move would look like a win, but not on every seed.
 every_seed_is_won() {
 	make_empty "$boards"
 	for seed in 1 2 3 $seeds; do
-		prepare_game "$seed/win"
-		is_won "$seed" win || return 1
+		reaches_ending "$seed/win" && continue
+		play_reference "$seed/win" || exit 1 # if it crashes or never stops, that is the reason to give
+		return 1
 	done
 }
 
@@ -72,37 +71,37 @@ choose_reference() {
 	exit 1
 }
 
-# Each of these trials marks a mine and then opens it. If that ends the game, more moves make no difference.
-mine_opens_after() {
-	prepare_game "1/$1"
-	prepare_game "1/$1_and_more"
-	same_output "$boards/1/$1.want" "$boards/1/$1_and_more.want"
+# Sets $marks_in_round to the number of marks that bring a cell back to hidden: 3 for "* ! ? *", 2 for "* ! *", or 0 if they stay on,
+# as in the printed coursework. 3 is tried first, as some references let a ? open. If no mark ever stops a move, 3 suits any round.
+find_marks_in_round() {
+	for marks_in_round in 3 2; do
+		reaches_ending 1/round && return
+	done
+	marks_in_round=0
+	note "the reference is not won after safe cells are marked two or three times, so no game needs a mark to come off"
 }
 
-# Sets $marks_in_round to the number of marks that bring a cell back to hidden: 2 for "* ! *", 3 for "* ! ? *", or 0 if they
-# stay on, as in the printed coursework. Four marks are tried in place of two, because some references let a ? open.
-find_marks_in_round() {
-	if mine_opens_after four_marks; then
-		marks_in_round=2
-	elif mine_opens_after three_marks; then
-		marks_in_round=3
-	else
-		marks_in_round=0
-		note "in the reference, a mine that is marked three or four times does not open, so no game needs a mark to come off"
-	fi
+# The reference's rules for marks may spoil a whole game. Then a careful one is played in its place: see whole-game.awk.
+prepare_whole_game() {
+	for careful in 0 1; do
+		reaches_ending "$1" && return
+	done
+	play_reference "$1" || exit 1
+	note "seed ${1%/*}, ${1#*/}: the reference is not won or lost at the move that should end it, so a fault in that ending can pass"
 }
 
 # Sets $games. "letters" is played once, and last of all.
 prepare_games() {
 	games=$(list_games) || stop "the list of games could not be made"
-	seed=${games%%/*}
-	write_game "$seed/letters"
-	if play "$seed/letters" "$boards/$seed/letters.want" && is_won "$seed" letters; then
-		games="$games $seed/letters"
+	for game in $games; do
+		case ${game#*/} in
+		whole_flood | whole_number | whole_mine) prepare_whole_game "$game" ;;
+		*) write_game "$game" && play_reference "$game" || exit 1 ;;
+		esac
+	done
+	if reaches_ending "${games%%/*}/letters"; then
+		games="$games ${games%%/*}/letters"
 	else
 		note "after a letter in place of a number, the reference is not won by -answer, so the game \"letters\" is left out"
 	fi
-	for game in $games; do
-		prepare_game "$game"
-	done
 }

@@ -31,9 +31,7 @@ with_sources() {
 # Lists these source files, and the headers of the hand-in.
 list_with_headers() {
 	printf '%s\n' "$@"
-	files_named "$header_names" | while IFS= read -r header; do
-		printf '%s\n' "$path$header"
-	done
+	paths_named "$header_names"
 }
 
 # Lists the files that look like C source, by their names or by an #include, but are not headers.
@@ -42,10 +40,6 @@ list_possible_source() {
 	find -H "$path" -name .git -prune -o -type f ! -name '.*' ! -name '*.[hH]' -exec grep -l '^#include *[<"]' {} + 2>/dev/null
 }
 
-was_never_built() {
-	! is_listed "$1" <"$scratch/compiled"
-}
-
 name_unbuilt_source() {
-	list_possible_source | name_left_out was_never_built "went into no build"
+	list_possible_source | name_left_out "$scratch/compiled" "went into no build"
 }

@@ -2,7 +2,8 @@
 # order drawn from the seed, and stray moves come in between. Many of those are refused.
 #
 # It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
-# It needs three variables: seed, marks_in_round (see reference.sh), and ending, which is one of these:
+# It needs four variables: seed, marks_in_round (see reference.sh), careful and ending. If careful is 1, the
+# game does not count on a mark to stop a move or a flood. The ending is one of these:
 #
 #   flood    won by opening a zero, with some of the mines marked
 #   number   won by opening a number, with all of the mines marked
@@ -22,7 +23,7 @@ FILENAME == "board" {
 FILENAME == "key" { in_key[$0] = 1 }
 
 END {
-	if (ending == "mine" && last_mine == "") ending = "flood" # a board with no mine can't be lost
+	if (last_mine == "") ending = "flood" # a board with no mine has no other
 	OPEN = 1
 	MARK = 2
 	state = (seed + index("flood number mine", ending)) % 2147483646 + 1 # each ending has an order of its own
@@ -120,49 +121,48 @@ function wander(cell,    action) {
 	stray(action, around(cell, draw(9)))
 }
 
-# Plays a move, unless it could spoil the ending. Some references let a marked mine open, so only a game to be lost tries that.
+# Plays a move, unless it could spoil the ending. Only a game to be lost tries to open a marked mine.
 function stray(action, cell) {
 	if (kept_back[cell]) return
-	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine")) return
-	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && marks_in_round == 0) return
+	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine" || careful)) return
+	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && (marks_in_round == 0 || careful)) return
+	if (action == MARK && is_mine[cell] && shows[cell] == "marked" && marks_in_round == 3 && ending == "number") return
 	play(action, cell)
 }
 
 # ---- The ending. ----
 
-# Chooses last_cell, and keeps back all that the last move is to open.
+# Chooses last_cell, and keeps back all that it would open. In a game to be lost, a mark keeps it hidden.
 function plan_the_ending(    i) {
 	last_cell = choose_last_cell()
-	if (ending == "mine") {
-		play(MARK, last_cell)
-		kept_back[last_cell] = 1
-		kept_back[last_mine] = 1
-		return
-	}
-	open_cell(last_cell) # only to see how far it floods
+	if (ending != "mine" || careful) open_cell(last_cell) # only to see how far it floods
 	for (i = 1; i <= cells; i++) {
 		kept_back[order[i]] = (shows[order[i]] == "open")
 		shows[order[i]] = "hidden"
 	}
+	if (ending == "mine") {
+		play(MARK, last_cell)
+		kept_back[last_cell] = 1
+		kept_back[last_mine] = 1
+	}
 }
 
-# No flood opens a cell of the key but its own. On a board that lacks the kind that is wanted, any safe cell will do.
-function choose_last_cell(    i, cell, safe_cell) {
+# No flood opens a cell of the key but its own. On a board that lacks the kind that is wanted, any cell of the key will do.
+function choose_last_cell(    i, cell, other_kind) {
 	for (i = 1; i <= cells; i++) {
 		cell = order[i]
-		if (is_mine[cell]) continue
-		if (ending == "mine") return cell
+		if (ending == "mine" && !careful && !is_mine[cell]) return cell
 		if (!in_key[cell]) continue
-		if (ending == (is_zero(cell) ? "flood" : "number")) return cell
-		safe_cell = cell
+		if (is_zero(cell) == (ending == "flood")) return cell
+		other_kind = cell
 	}
-	return safe_cell
+	return other_kind
 }
 
 function play_the_ending(    i) {
 	for (i = 1; i <= cells && ending == "number"; i++) {
 		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
 	}
-	if (ending == "number" && marks_in_round == 0) play(OPEN, last_mine) # then a marked mine is known not to open
+	if (ending == "number" && marks_in_round == 0 && !careful) play(OPEN, last_mine) # with one mine, no other game opens it marked
 	play(OPEN, ending == "mine" ? last_mine : last_cell)
 }

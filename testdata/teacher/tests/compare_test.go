@@ -34,7 +34,7 @@ func TestCompareScript(t *testing.T) {
 	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
 	seed42 := dumpOfBoard(t, "-seed 42 -libc "+systemLibc())
 	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\nThe game "marks" marks cells.*\n.*\n`+regexp.QuoteMeta(seed42)+
-		`\nLine .*\nThe reference printed.*:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed.*:\n +\d+ ".*!.*"\n.*\n.*\n\nTo play this game again`)
+		`\nLine (?s:.*)\nThe reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\nTo play this game again`)
 	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
 	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
 	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
@@ -505,17 +505,6 @@ func TestSlowFailedBuildSaysWhatTheCompilerMet(t *testing.T) {
 	wantKeptText(t, stderr, "1-declared.txt", `(?s)conflicting types.*game.h:2:\d+: note: previous declaration`)
 	wantKeptText(t, stderr, "2-clang.c.txt", `The build was killed.* 30 seconds`)
 	wantKeptText(t, stderr, "3-large.c.txt", `The build was killed. Each file that it writes .*\n\n$`)
-}
-
-func TestSlowPauseTakesNoTime(t *testing.T) {
-	skipUnlessAskedFor(t)
-	dir := startComparing(t)
-	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), "#include <time.h>", "#include <time.h>\n#include <unistd.h>",
-		cGameStart, cGameStart+"struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);")
-	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), "#define ROWS", "int sleep, usleep, alarm;\n#define ROWS", cGameStart, cGameStart+"sleep = usleep = alarm = 1;")
-	writeProgramInParts(t, filepath.Join(dir, "own"), "#define ROWS", "char sleep(char);\n#define ROWS", cGameStart, "init_board(mineMap, sleep('0'));")
-	writeFileOrFail(t, filepath.Join(dir, "own", "sleep.c"), "char sleep(char fill) { return fill; }\n")
-	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-Wall -Wextra -Werror' compare.sh ours.c pauses.c variable.c own", "pass pauses.c", "pass variable.c", "pass own")
 }
 
 // Our own tools run with LC_ALL=C. A program that prints wide characters needs the teacher's own setting.

@@ -19,13 +19,21 @@ func atMove(number int, code string) []string {
 func wantMovesNamed(t *testing.T, stderr string, line int, student string, reference, program int) {
 	t.Helper()
 	moves := strings.Split(readKeptFile(t, stderr, fmt.Sprint(line, ".moves")), "\n")
-	named := func(move int) string {
+	named := func(who string, move int) string {
 		if move == 0 {
 			return ""
 		}
-		return fmt.Sprintf(`, in reply to move %d, "%s"`, move, moves[move-1])
+		return fmt.Sprintf("%s came to that byte in reply to move %d, %q\\.\n", who, move, moves[move-1])
 	}
-	wantKeptText(t, stderr, fmt.Sprint(line, "-", student, ".txt"), "(?s)\nThe reference printed"+named(reference)+":\n.*\nThis program printed"+named(program)+":\n")
+	want := `its byte \d+\.\n` + named("The reference", reference) + named("This program", program)
+	switch {
+	case reference == 0 || program == 0:
+	case program > reference:
+		want += "So this program printed too little .*\n"
+	case program < reference:
+		want += "So this program printed too much .*\n"
+	}
+	wantKeptText(t, stderr, fmt.Sprint(line, "-", student, ".txt"), want+"\nHere is that line, .* later moves\\.\nThe reference printed:\n")
 }
 
 func TestSlowStudentsFileNamesTheMove(t *testing.T) {
@@ -71,7 +79,57 @@ func TestSlowMoveIsNamedAfterAPrompt(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "prompt.c"), prompts("Move? ")...)
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c after.c prompt.c", "FAIL after.c: .*", "FAIL prompt.c: .*")
 	wantMovesNamed(t, stderr, 1, "after.c", 3, 3)
-	wantKeptText(t, stderr, "2-prompt.c.txt", "(?s)The reference printed, before the first move:.*This program printed, before the first move:")
+	wantKeptText(t, stderr, "2-prompt.c.txt", "The reference came to that byte before the first move.\nThis program came to that byte before the first move.\n\n")
+}
+
+// The game is added as the manual says. Each program goes wrong at one of its odd lines, or after them all.
+func TestSlowMoveIsNamedWhateverLinesAGameHas(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	copyProjectTo(t, dir)
+	replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/compare/games.sh"), "scripts='", "scripts='odd ",
+		"\tlose)", "\todd) printf '%s\\n' '1 2' 'go on now please' '' '  x' q '9 9 9 9 9' '1 0 0'; opens key ;;\n\tlose)")
+	class := []struct {
+		name               string
+		changes            []string
+		reference, program int
+	}{
+		{"short.c", atMove(1, `puts("oops")`), 1, 1},
+		{"words.c", atMove(2, `puts("oops")`), 2, 2},
+		{"empty.c", atMove(3, `puts("oops")`), 0, 0}, // to read an empty line looks just the same as this:
+		{"peeks.c", atMove(2, `ungetc(getchar(), stdin); puts("oops")`), 2, 0},
+		{"skips-blanks.c", atMove(3, `scanf(" "); puts("oops")`), 0, 0},
+		{"one-letter.c", atMove(5, `puts("oops")`), 5, 5},
+		{"long.c", atMove(6, `puts("oops")`), 6, 6},
+		{"half-read.c", atMove(5, `scanf("%*d %*d %*d"); puts("oops")`), 5, 0},
+		{"after.c", atMove(8, `puts("oops")`), 8, 8},
+	}
+	line, want := "mkdir kept; scripts=testdata/teacher; TMPDIR=kept SEEDS=1 compare.sh ours.c", []string{}
+	for _, c := range class {
+		writeChangedCoursework(t, filepath.Join(dir, c.name), c.changes...)
+		line, want = line+" "+c.name, append(want, "FAIL "+c.name+": seed 1, odd: .*")
+	}
+	stderr := wantVerdictLines(t, dir, line, want...)
+	for i, c := range class {
+		wantMovesNamed(t, stderr, i+1, c.name, c.reference, c.program)
+	}
+}
+
+func TestSlowOnlyOutputThatNeverEndsIsCut(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const won, long = `printf("result: won\n");`, `printf("%999999s\n", "long");`
+	for name, ending := range map[string]string{
+		"ours.c": won, "loops.c": `for (;;) printf("%999s\n", "again");`, "hangs.c": `fprintf(stderr, "%999999s", ""); for (;;);`, "ends.c": long + won,
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, name), won, long+ending)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c loops.c hangs.c ends.c", "FAIL loops.c: .* still printing .*", "FAIL hangs.c: .* does not stop .*", "FAIL ends.c: .* differs")
+	wantKeptText(t, stderr, "1.got.stdout", `long\n( +again\n){40,60} *$`)
+	wantKeptText(t, stderr, "3.got.stdout", `long\n +long\nresult: won\n$`)
+	if kept := len(readKeptFile(t, stderr, "2.got.stderr")); kept != 50000 {
+		t.Errorf("%d bytes were kept of a program that hangs, want the first 50000", kept)
+	}
 }
 
 func TestSlowStudentsFileShowsTheDifference(t *testing.T) {
@@ -85,6 +143,6 @@ func TestSlowStudentsFileShowsTheDifference(t *testing.T) {
 	printsFirst("late.c", `puts("扫雷 é 🚩"); puts("`+long+`omega`+long+`");`)
 	printsFirst("unseen.c", `putchar(0); puts("\033[0m\t\177\376\302\240\357\273\277扫雷 é 🚩\r"); fputs("\033[31mred\n", stderr);`)
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c late.c unseen.c", "FAIL late.c: seed 1, win: line 2 differs", "FAIL unseen.c: seed 1, win: line 1 differs")
-	wantKeptText(t, stderr, "1-late.c.txt", `Line 2 of stdout differs at its byte 301\.\n.*\n +2 "<\.\.\.>雷{33}alpha雷+<\.\.\.>"\n +3 " +1 2 3.*\n.*\n.*\n +2 "<\.\.\.>雷{33}omega`)
+	wantKeptText(t, stderr, "1-late.c.txt", `Line 2 of stdout differs at its byte 301\.\n(?s:.*)reference printed:\n +2 "<\.\.\.>雷{33}alpha雷+<\.\.\.>"\n +3 " +1 2 3.*\n.*\n.*\n +2 "<\.\.\.>雷{33}omega`)
 	wantKeptText(t, stderr, "2-unseen.c.txt", `(?s) 1 "扫雷 é 🚩"\n.* 1 "<NUL><ESC>\[0m<TAB><7f><fe><c2a0><efbbbf>扫雷 é 🚩<CR>"\n.*\n<ESC>\[31mred\n`)
 }

@@ -50,7 +50,7 @@ func TestSlowHeaderMayHaveTheNameOfTheSystems(t *testing.T) {
 	const stray, orDefault = "class Time {};\n", "\n#ifndef MINES\n#define MINES 10\n#endif"
 	writeHandIns(t, dir, map[string]string{
 		"quoted": `"errno.h"`, "flat": "<errno.h>", "both": `"stdlib.h"`, "stray": `"time.h"` + "\n#include <rules.h>", "unused": `"rules.h"`,
-		"string": "<string.h>", "signal": `"signal.h"`,
+		"string": "<string.h>", "signal": "<signal.h>",
 		"lucky": `"errno.h"` + orDefault, "faulty": `"errno.h"`, "broken": `"errno.h"` + "\n#ifndef MINES\n#define MINES 9\n#endif",
 	}, map[string]string{
 		"quoted/include/errno.h": rightMines,
@@ -58,7 +58,7 @@ func TestSlowHeaderMayHaveTheNameOfTheSystems(t *testing.T) {
 		"both/include/stdlib.h":  rightMines + "#include <stdlib.h>\n",
 		"stray/lab2/time.h":      stray, "stray/include/rules.h": rightMines,
 		"unused/lab2/math.h": stray, "unused/include/rules.h": rightMines,
-		"string/include/string.h": rightMines, "signal/include/signal.h": rightMines, // count-moves.c must not trip over them
+		"string/include/string.h": rightMines, "signal/include/signal.h": rightMines, // our own C must not be given them
 		"lucky/include/errno.h":  wrongMines,
 		"faulty/include/errno.h": wrongMines,
 		"broken/include/errno.h": rightMines + "misspelt name;\n",
@@ -125,7 +125,7 @@ func TestSlowTeachersFlagsHoldInEveryHeader(t *testing.T) {
 		"beside/src/rules.h":    warned,
 		"apart/include/rules.h": warned,
 		"stray/include/rules.h": warned, "stray/lab2/time.h": "class Time {};\n",
-		"own-time/include/time.h": rightMines, // pin-time.h is given it too
+		"own-time/include/time.h": rightMines + "long time(long *);\n",
 	})
 	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-std=c99 -Wall -Werror' compare.sh ours.c clean beside apart stray own-time",
 		"pass clean", "FAIL beside: does not compile", "FAIL apart: does not compile", "FAIL stray: does not compile", "pass own-time")

@@ -1,0 +1,103 @@
+// The tests that what compare.sh builds into a program changes no verdict.
+
+package tests
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// atTop changes coursework.c so that this code comes after its own #include lines.
+func atTop(code string) []string {
+	return []string{"#define ROWS", code + "\n#define ROWS"}
+}
+
+// atStart changes coursework.c so that it runs this code before the first move.
+func atStart(code string) []string {
+	return []string{cGameStart, cGameStart + code}
+}
+
+// Our C calls each of these, or defines it, or includes a header that declares it.
+const cNamesOfOurs = "sleep, usleep, nanosleep, alarm, send, signal, close, fork, creat, select, setpgid, getpid, random, clock, pinned_time"
+
+func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, flags := range []string{"", "-O2 -flto"} {
+		t.Run(flags, func(t *testing.T) {
+			dir := startComparing(t)
+			usesNames := "void use(void) { " + strings.ReplaceAll(cNamesOfOurs, ",", " =") + " = 1; }\n"
+			for folder, changes := range map[string][]string{"right": nil, "faulty": atMove(7, `puts("oops")`)} {
+				writeProgramInParts(t, filepath.Join(dir, folder), slices.Concat(changes, atStart("void use(void); use();"))...)
+				writeFileOrFail(t, filepath.Join(dir, folder, "names.c"), "int "+cNamesOfOurs+";\n"+usesNames)
+			}
+			writeChangedCoursework(t, filepath.Join(dir, "alarm.c"), slices.Concat(atTop(`void alarm(void) { puts("oops"); }`), atMove(7, "alarm()"))...)
+			writeChangedCoursework(t, filepath.Join(dir, "waits.c"), atMove(3, `puts("oops"); system("(sleep 20; touch \"$testDir/outlived\") &")`)...)
+			stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c right faulty alarm.c waits.c && [ ! -e outlived ]",
+				"pass right", "FAIL faulty: .*", "FAIL alarm.c: .*", "FAIL waits.c: .*")
+			wantMovesNamed(t, stderr, 2, "faulty", 7, 7)
+			wantMovesNamed(t, stderr, 3, "alarm.c", 7, 7)
+		})
+	}
+}
+
+// Under -std=c99, nanosleep is declared only if the program asks for it before any header is read.
+func TestSlowProgramIsCompiledAsItWasWritten(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	writeChangedCoursework(t, filepath.Join(dir, "asks.c"), append(atStart("struct timespec minute = {60, 0}; nanosleep(&minute, NULL);"),
+		"#include <stdio.h>", "#define _POSIX_C_SOURCE 199309L\n#include <stdio.h>")...)
+	writeChangedCoursework(t, filepath.Join(dir, "last-words.c"), append(atTop(`int won; __attribute__((destructor)) void end(void) { if (won) puts("result: won"); }`),
+		`printf("result: won\n");`, "won = 1;")...)
+	writeChangedCoursework(t, filepath.Join(dir, "forgets.c"), "#include <time.h>", "")
+	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-std=c99 -Wall -Werror' compare.sh ours.c asks.c last-words.c forgets.c",
+		"pass asks.c", "pass last-words.c", "FAIL forgets.c: does not compile")
+	wantVerdictLines(t, dir, "SEEDS=4294967295 compare.sh ours.c forgets.c", "pass forgets.c")
+}
+
+// Our own C can't be compiled with a second file, so then it does without the teacher's flags.
+func TestSlowTeachersFlagsMayNameAFile(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), atStart("void given(void); given();")...)
+	writeFileOrFail(t, filepath.Join(dir, "given.c"), "void given(void) {}\n")
+	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS=given.c compare.sh ours.c ours.c", "pass ours.c")
+}
+
+// Each program waits for its clock to start. If the clock's pause took no time, it would end the game.
+func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	const clock = `#include <pthread.h>
+		#include <sched.h>
+		#include <unistd.h>
+		struct timespec minute = {60, 0};
+		int started[2];
+		void *tick(void *unused) { write(started[1], "", 1); PAUSE; puts("time is up"); exit(0); }
+		void wait_for_clock(void) { char byte; read(started[0], &byte, 1); for (int i = 0; i < 1000; i++) sched_yield(); sleep(60); }`
+	const inThread = "pthread_t thread; pthread_create(&thread, NULL, tick, NULL);"
+	line, want := "SEEDS=1 CFLAGS=-pthread compare.sh ours.c", []string{}
+	for _, c := range []struct{ name, pause, starts string }{
+		{"sleep.c", "sleep(60)", inThread},
+		{"usleep.c", "for (int i = 0; i < 99; i++) usleep(600000)", inThread},
+		{"nanosleep.c", "nanosleep(&minute, NULL)", inThread},
+		{"fork.c", "sleep(60)", "if (fork() == 0) tick(NULL);"},
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, c.name),
+			slices.Concat(atTop(strings.Replace(clock, "PAUSE", c.pause, 1)), atStart("pipe(started); "+c.starts+" wait_for_clock();"))...)
+		line, want = line+" "+c.name, append(want, "pass "+c.name)
+	}
+	wantVerdictLines(t, dir, line, want...)
+}
+
+func TestSlowPauseTakesNoTime(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), "#include <time.h>", "#include <time.h>\n#include <unistd.h>",
+		cGameStart, cGameStart+"struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);")
+	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), "#define ROWS", "int sleep, usleep, alarm;\n#define ROWS", cGameStart, cGameStart+"sleep = usleep = alarm = 1;")
+	writeProgramInParts(t, filepath.Join(dir, "own"), "#define ROWS", "char sleep(char);\n#define ROWS", cGameStart, "init_board(mineMap, sleep('0'));")
+	writeFileOrFail(t, filepath.Join(dir, "own", "sleep.c"), "char sleep(char fill) { return fill; }\n")
+	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-Wall -Wextra -Werror' compare.sh ours.c pauses.c variable.c own", "pass pauses.c", "pass variable.c", "pass own")
+}

@@ -1,0 +1,131 @@
+// The tests that a game reaches its ending, whatever the reference's rules for marks.
+
+package tests
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// withRules gives coursework.c other rules for marks. Each is a C expression.
+//
+//	round    2 if a mark toggles, 3 if it goes round * ! ?, and 0 if it stays on
+//	opens    0 if no marked cell opens, 1 if only a mine does, and 2 if any does
+//	floods   1 if a flood goes through a mark, and otherwise 0
+func withRules(round, opens, floods string) []string {
+	const afterChecks = "        return REFUSED;\n    }\n"
+	const inFlood = "            for (int j = y - 1; j <= y + 1; j++) {\n"
+	return []string{
+		cIfUnmarking + " {", fmt.Sprintf(`if (action == 2 && showMap[x][y] == '!' && %[1]s != 2) { showMap[x][y] = %[1]s ? '?' : '!'; return PLAYED; }
+			if (action == 2 && IS_MARKED(x, y)) {`, round),
+		afterChecks, afterChecks + fmt.Sprintf("if (action == 1 && IS_MARKED(x, y) && %s + (mineMap[x][y] == '1') >= 2) showMap[x][y] = '*';", opens),
+		inFlood, inFlood + fmt.Sprintf("if (%s && IS_MARKED(i, j)) showMap[i][j] = '*';", floods),
+		"#define COLS", "#define IS_MARKED(x, y) (showMap[x][y] == '!' || showMap[x][y] == '?')\n#define COLS",
+	}
+}
+
+// This follows the start of compare.sh, in place of the students. It prints how each game ends under each of the 18 rules.
+const playsUnderAllRules = `
+for ROUND in 2 0 3; do for OPENS in 0 1 2; do for FLOODS in 0 1; do
+	make_empty "$boards"
+	find_marks_in_round
+	for seed in $seeds; do
+		for name in marks whole_flood whole_number whole_mine; do
+			case $name in
+			marks) write_game "$seed/marks" && play_reference "$seed/marks" ;;
+			*) prepare_whole_game "$seed/$name" ;;
+			esac
+			echo "$ROUND $OPENS $FLOODS $seed $name: $last_move moves, $(tail -n 1 "$boards/$seed/$name.want.stdout")"
+		done
+	done
+done; done; done`
+
+// wantEndingsReached goes by what the reference itself says, and not by what compare.sh makes of it.
+func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
+	dir := startTeacherTest(t)
+	const tells = `printf("%%s at move %%d, with %%d hidden and %%d marked\n", %q, tally, row * col - mines - safeCount, SHOWING('!'));`
+	writeVariant(t, filepath.Join(dir, "ours.c"), changed("",
+		"row = 9, col = 9, mines = 10", fmt.Sprintf("row = %d, col = %d, mines = %d", rows, cols, mines),
+		"switch (handle_input(", "tally++; switch (handle_input(",
+		`printf("result: won\n");`, fmt.Sprintf(tells, "won"), `printf("result: lost\n");`, fmt.Sprintf(tells, "lost")),
+		withRules(`atoi(getenv("ROUND"))`, `atoi(getenv("OPENS"))`, `atoi(getenv("FLOODS"))`)...)
+	start, _, _ := strings.Cut(readProjectFile(t, "testdata/teacher/compare.sh"), "\nfind_marks_in_round\n")
+	writeFileOrFail(t, filepath.Join(dir, "script"), start+playsUnderAllRules)
+	stdout, stderr, err := runTeacherScript(t, dir, fmt.Sprintf(
+		`ROUND=2 OPENS=0 FLOODS=0 SEEDS='%s' SIZE='%d %d %d' sh -c "$(cat script)" "$scripts/script" ours.c nobody`, seeds, rows, cols, mines))
+	games := strings.Split(strings.TrimSpace(stdout), "\n")
+	if err != nil || len(games) != 18*4*len(strings.Fields(seeds)) || strings.Contains(stderr, "whole_") {
+		t.Fatalf("%v\n%s%s", err, stderr, stdout)
+	}
+	for _, game := range games {
+		parts := regexp.MustCompile(`(\w+): (\d+) moves, (.*)`).FindStringSubmatch(game)
+		name, lastMove, ending := parts[1], parts[2], parts[3]
+		want := "won at move " + lastMove + ", "
+		switch {
+		case name == "marks":
+			want = "won "
+		case name == "whole_number":
+			want += fmt.Sprintf("with 0 hidden and %d marked", mines)
+		case name == "whole_mine" && mines > 0:
+			want = "lost at move " + lastMove + ", "
+		}
+		if !strings.HasPrefix(ending, want) {
+			t.Errorf("%s; want %q", game, want)
+		}
+	}
+}
+
+func TestGamesReachTheirEndingsWithEveryOrdinaryReference(t *testing.T) {
+	wantEndingsReached(t, "11", 9, 9, 10)
+}
+
+func TestSlowGamesReachTheirEndingsAtEverySize(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, size := range [][3]int{{1, 2, 1}, {9, 9, 0}, {9, 9, 1}, {9, 9, 40}, {16, 30, 99}} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			wantEndingsReached(t, "3", size[0], size[1], size[2])
+		})
+	}
+}
+
+// These references look for the mine before the mark. They also go on for ever at the end of their input.
+func TestSlowWinningIsTriedThoughAMarkedMineExplodes(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, round := range []string{"0", "3"} {
+		t.Run(round, func(t *testing.T) {
+			bugs := bugsCalled(t, "no win while a mine is marked", "no win with only some mines marked", "no win with every mine marked",
+				"a mine in place of the last cell wins")
+			judgePlantedBugs(t, "SEEDS=11", bugs, append(withRules(round, "1", "0"), " == NULL", " == NULL && 0")...)
+		})
+	}
+}
+
+func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	const missed = ": the reference is not won or lost at the move that should end it, .*"
+	for rule, notes := range map[string][]string{
+		"no win while a mine is marked": {"seed 11, whole_flood" + missed, "seed 11, whole_number" + missed},
+		"marking every mine wins":       {"seed 11, whole_number" + missed},
+		"marks run out":                 nil,
+	} {
+		writeVariant(t, filepath.Join(dir, "ours.c"), bugsCalled(t, rule)[0])
+		stderr := wantVerdictLines(t, dir, "SEEDS=11 compare.sh ours.c ours.c", "pass ours.c")
+		wantNotes(t, stderr, slices.Concat(notes, []string{"ours.c has the reference's source, .*"})...)
+	}
+}
+
+// With one mine and marks that stay on, no other game opens a marked mine.
+func TestSlowMarkedMineIsOpenedOnlyIfTheReferenceSurvives(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	oneMine := []string{"mines = 10", "mines = 1"}
+	writeChangedCoursework(t, filepath.Join(dir, "survives.c"), append(withRules("0", "0", "1"), oneMine...)...)
+	writeChangedCoursework(t, filepath.Join(dir, "explodes.c"), append(withRules("0", "1", "1"), oneMine...)...)
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 SIZE='9 9 1' compare.sh survives.c explodes.c", "FAIL explodes.c: seed 1, whole_number: .*")
+	wantNotes(t, stderr, ".* no game needs a mark to come off")
+}
