@@ -154,11 +154,8 @@ list_unreadable() {
 		find -H "$path" -name .git -prune -o -type d -print 2>/dev/null | sort
 		paths_named "$1"
 	} | while IFS= read -r found; do
-		if [ -d "$found" ]; then
-			[ -r "$found" ] && [ -x "$found" ] || printf '%s\n' "$found"
-		elif [ -e "$found" ] || [ -L "$found" ]; then
-			[ -r "$found" ] || printf '%s\n' "$found"
-		fi
+		[ -e "$found" ] || [ -L "$found" ] || continue # it is in a locked folder, which is listed itself
+		[ -r "$found" ] && { [ ! -d "$found" ] || [ -x "$found" ]; } || printf '%s\n' "$found"
 	done
 }
 

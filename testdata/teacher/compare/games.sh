@@ -27,8 +27,8 @@ print_moves() {
 		opens safe_cell; flags safe_cell mine mine; opens key
 		;;
 	repeat) sed "s/.*/$(cat safe_cell)/" all_cells | opens; opens key ;;
-	marked) { flags safe_cell mine; opens safe_cell mine; unflags safe_cell mine; opens safe_cell mine; } | sparing all_mines ;;
-	flood) grep -vxF -f key all_cells | flags | sparing all_mines; opens key ;;
+	marked) { flags safe_cell mine; opens safe_cell mine; unflags safe_cell mine; opens safe_cell mine; } | sparing "$spared_mines" ;;
+	flood) grep -vxF -f key all_cells | flags | sparing "$spared_mines"; opens key ;;
 	edges) opens off_board; flags off_board; opens key ;;
 	lose_first) awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens; opens key ;; # not the mine that "lose" opens
 	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
@@ -39,7 +39,9 @@ print_moves() {
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
 		opens key
 		;;
-	round) flags safe_cell flooded_cell; unflags safe_cell flooded_cell; opens key ;; # only for find_marks_in_round
+	# Only the reference plays these, to show its rules for marks.
+	round) flags safe_cell flooded_cell; unflags safe_cell flooded_cell; opens key ;;
+	marked_mine) flags mine; cat mine safe_cell | head -n 1 | opens ;;
 	esac
 }
 

@@ -41,9 +41,7 @@ reaches_ending() {
 every_seed_is_won() {
 	make_empty "$boards"
 	for seed in 1 2 3 $seeds; do
-		reaches_ending "$seed/win" && continue
-		play_reference "$seed/win" || exit 1 # if it crashes or never stops, that is the reason to give
-		return 1
+		reaches_ending "$seed/win" || return 1
 	done
 }
 
@@ -52,6 +50,7 @@ find_libc() {
 	build_reference "$work/known" || exit 1
 	for libc in glibc msvc macos; do
 		every_seed_is_won && echo "$libc" && return
+		play_reference "$seed/win" || exit 1 # if it crashed or never stopped on that seed, that is the reason to give
 	done
 	stop "the reference, $reference, is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
@@ -81,9 +80,9 @@ find_marks_in_round() {
 	note "the reference is not won after safe cells are marked two or three times, so no game needs a mark to come off"
 }
 
-# The reference's rules for marks may spoil a whole game. Then a careful one is played in its place: see whole-game.awk.
+# The reference's rules for marks may spoil a whole game. Then a more careful one is played in its place: see whole-game.awk.
 prepare_whole_game() {
-	for careful in 0 1; do
+	for careful in 0 1 2; do
 		reaches_ending "$1" && return
 	done
 	play_reference "$1" || exit 1
@@ -92,6 +91,8 @@ prepare_whole_game() {
 
 # Sets $games. "letters" is played once, and last of all.
 prepare_games() {
+	spared_mines=all_mines
+	! reaches_ending 1/marked_mine || spared_mines=/dev/null # a marked mine opens, so a game can end with every mine marked
 	games=$(list_games) || stop "the list of games could not be made"
 	for game in $games; do
 		case ${game#*/} in

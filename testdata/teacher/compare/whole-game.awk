@@ -2,8 +2,8 @@
 # order drawn from the seed, and stray moves come in between. Many of those are refused.
 #
 # It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
-# It needs four variables: seed, marks_in_round (see reference.sh), careful and ending. If careful is 1, the
-# game does not count on a mark to stop a move or a flood. The ending is one of these:
+# It needs four variables: seed, marks_in_round (see reference.sh), careful and ending. If careful is 1, the game does
+# not count on a mark to stop a flood or to cover a mine. If it is 2, it counts on no mark at all. The ending is one of these:
 #
 #   flood    won by opening a zero, with some of the mines marked
 #   number   won by opening a number, with all of the mines marked
@@ -137,12 +137,12 @@ function plan_the_ending(    i) {
 	last_cell = choose_last_cell()
 	if (ending != "mine" || careful) open_cell(last_cell) # only to see how far it floods
 	for (i = 1; i <= cells; i++) {
-		kept_back[order[i]] = (shows[order[i]] == "open")
+		kept_back[order[i]] = (shows[order[i]] == "open" || order[i] == last_cell)
 		shows[order[i]] = "hidden"
 	}
 	if (ending == "mine") {
 		play(MARK, last_cell)
-		kept_back[last_cell] = 1
+		if (marks_in_round == 0 && careful < 2) play(OPEN, last_cell) # if marks stay on, no other safe cell has one
 		kept_back[last_mine] = 1
 	}
 }

@@ -98,7 +98,7 @@ func TestSlowWinningIsTriedThoughAMarkedMineExplodes(t *testing.T) {
 	for _, round := range []string{"0", "3"} {
 		t.Run(round, func(t *testing.T) {
 			bugs := bugsCalled(t, "no win while a mine is marked", "no win with only some mines marked", "no win with every mine marked",
-				"a mine in place of the last cell wins")
+				"no cell left hidden wins", "a refused open of a mark counts", "a refused open takes the mark off", "a mine in place of the last cell wins")
 			judgePlantedBugs(t, "SEEDS=11", bugs, append(withRules(round, "1", "0"), " == NULL", " == NULL && 0")...)
 		})
 	}
@@ -119,8 +119,8 @@ func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
 	}
 }
 
-// With one mine and marks that stay on, no other game opens a marked mine.
-func TestSlowMarkedMineIsOpenedOnlyIfTheReferenceSurvives(t *testing.T) {
+// With one mine and marks that stay on, a game that marks the mine could be left with no way to end.
+func TestSlowMarkedMineIsTriedWhetherOrNotItExplodes(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
 	oneMine := []string{"mines = 10", "mines = 1"}
@@ -128,4 +128,5 @@ func TestSlowMarkedMineIsOpenedOnlyIfTheReferenceSurvives(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "explodes.c"), append(withRules("0", "1", "1"), oneMine...)...)
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 SIZE='9 9 1' compare.sh survives.c explodes.c", "FAIL explodes.c: seed 1, whole_number: .*")
 	wantNotes(t, stderr, ".* no game needs a mark to come off")
+	wantVerdictLines(t, dir, "SEEDS=1 SIZE='9 9 1' compare.sh explodes.c survives.c", "FAIL survives.c: seed 1, marked: .*")
 }
