@@ -10,7 +10,7 @@
 #   build.sh       builds them                     $problem and $unreadable, if that fails
 #   games.sh       writes the moves                $boards, $last_move
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
-#   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $spared_mines, $careful and $games, before any student
+#   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $spared_mines, $doubts and $games, before any student
 #   explain.sh     explains a game to a student    nothing
 #
 # games.sh runs whole-game.awk to draw a whole game. explain.sh runs spell-out.awk to show every byte, and count-moves.c to name a move.

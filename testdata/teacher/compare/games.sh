@@ -33,7 +33,7 @@ print_moves() {
 	lose_first) awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens; opens key ;; # not the mine that "lose" opens
 	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
 	whole_flood | whole_number | whole_mine)
-		awk -f "$teacher/compare/whole-game.awk" seed="$1" marks_in_round="$marks_in_round" careful="$careful" ending="${2#whole_}" board key
+		awk -f "$teacher/compare/whole-game.awk" seed="$1" marks_in_round="$marks_in_round" doubts="$doubts" ending="${2#whole_}" board key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell

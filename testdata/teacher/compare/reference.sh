@@ -80,9 +80,9 @@ find_marks_in_round() {
 	note "the reference is not won after safe cells are marked two or three times, so no game needs a mark to come off"
 }
 
-# The reference's rules for marks may spoil a whole game. Then a more careful one is played in its place: see whole-game.awk.
+# The reference's rules for marks may spoil a whole game. Then it is drawn again, with doubts about what a mark stops: see whole-game.awk.
 prepare_whole_game() {
-	for careful in 0 1 2; do
+	for doubts in none mine mine,safe flood mine,flood mine,safe,flood; do
 		reaches_ending "$1" && return
 	done
 	play_reference "$1" || exit 1

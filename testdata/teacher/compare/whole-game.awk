@@ -2,8 +2,8 @@
 # order drawn from the seed, and stray moves come in between. Many of those are refused.
 #
 # It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
-# It needs four variables: seed, marks_in_round (see reference.sh), careful and ending. If careful is 1, the game does
-# not count on a mark to stop a flood or to cover a mine. If it is 2, it counts on no mark at all. The ending is one of these:
+# It needs four variables: seed, marks_in_round (see reference.sh), doubts and ending. The doubts name what a mark may fail to
+# stop: "mine" (a move on a mine), "safe" (a move on a safe cell) and "flood". The ending is one of these:
 #
 #   flood    won by opening a zero, with some of the mines marked
 #   number   won by opening a number, with all of the mines marked
@@ -124,8 +124,8 @@ function wander(cell,    action) {
 # Plays a move, unless it could spoil the ending. Only a game to be lost tries to open a marked mine.
 function stray(action, cell) {
 	if (kept_back[cell]) return
-	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine" || careful)) return
-	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && (marks_in_round == 0 || careful)) return
+	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine" || doubts ~ /mine/)) return
+	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && (marks_in_round == 0 || doubts ~ /safe/)) return
 	if (action == MARK && is_mine[cell] && shows[cell] == "marked" && marks_in_round == 3 && ending == "number") return
 	play(action, cell)
 }
@@ -135,14 +135,14 @@ function stray(action, cell) {
 # Chooses last_cell, and keeps back all that it would open. In a game to be lost, a mark keeps it hidden.
 function plan_the_ending(    i) {
 	last_cell = choose_last_cell()
-	if (ending != "mine" || careful) open_cell(last_cell) # only to see how far it floods
+	if (ending != "mine" || doubts ~ /flood/) open_cell(last_cell) # only to see how far it floods
 	for (i = 1; i <= cells; i++) {
 		kept_back[order[i]] = (shows[order[i]] == "open" || order[i] == last_cell)
 		shows[order[i]] = "hidden"
 	}
 	if (ending == "mine") {
 		play(MARK, last_cell)
-		if (marks_in_round == 0 && careful < 2) play(OPEN, last_cell) # if marks stay on, no other safe cell has one
+		if (marks_in_round == 0 && doubts !~ /safe/) play(OPEN, last_cell) # if marks stay on, no other safe cell has one
 		kept_back[last_mine] = 1
 	}
 }
@@ -151,7 +151,7 @@ function plan_the_ending(    i) {
 function choose_last_cell(    i, cell, other_kind) {
 	for (i = 1; i <= cells; i++) {
 		cell = order[i]
-		if (ending == "mine" && !careful && !is_mine[cell]) return cell
+		if (ending == "mine" && doubts !~ /flood/ && !is_mine[cell]) return cell
 		if (!in_key[cell]) continue
 		if (is_zero(cell) == (ending == "flood")) return cell
 		other_kind = cell
@@ -163,6 +163,6 @@ function play_the_ending(    i) {
 	for (i = 1; i <= cells && ending == "number"; i++) {
 		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
 	}
-	if (ending == "number" && marks_in_round == 0 && !careful) play(OPEN, last_mine) # with one mine, no other game opens it marked
+	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/) play(OPEN, last_mine) # with one mine, no other game opens it marked
 	play(OPEN, ending == "mine" ? last_mine : last_cell)
 }

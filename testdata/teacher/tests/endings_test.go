@@ -98,8 +98,9 @@ func TestSlowWinningIsTriedThoughAMarkedMineExplodes(t *testing.T) {
 	for _, round := range []string{"0", "3"} {
 		t.Run(round, func(t *testing.T) {
 			bugs := bugsCalled(t, "no win while a mine is marked", "no win with only some mines marked", "no win with every mine marked",
-				"no cell left hidden wins", "a refused open of a mark counts", "a refused open takes the mark off", "a mine in place of the last cell wins")
-			judgePlantedBugs(t, "SEEDS=11", bugs, append(withRules(round, "1", "0"), " == NULL", " == NULL && 0")...)
+				"no cell left hidden wins", "a refused open of a mark counts", "a refused open takes the mark off", "a mine in place of the last cell wins",
+				"a flood counts a mark")
+			judgePlantedBugs(t, "SEEDS='11 12'", bugs, append(withRules(round, "1", "0"), " == NULL", " == NULL && 0")...)
 		})
 	}
 }
