@@ -3,7 +3,7 @@
  * meets none of a student's headers, and they meet none of the headers that it needs.
  *
  * The linker still would give our calls to a student's function or variable of the same name. So we
- * call only the functions of standard C, and these three. glibc has a name for each that no program may use.
+ * use only names that C keeps for its library. The three below are not such names, but glibc has one for each.
  */
 #define _GNU_SOURCE /* or the teacher's -std could hide them */
 #ifndef _WIN32

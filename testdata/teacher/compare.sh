@@ -8,7 +8,7 @@
 #   source.sh      finds a hand-in's C files       $source_names, $header_names
 #   headers.sh     chooses their headers           $readings, for each program
 #   build.sh       builds them                     $problem and $unreadable, if that fails
-#   games.sh       writes the moves                $boards, $last_move
+#   games.sh       writes the moves                $boards
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $spared_mines, $doubts and $games, before any student
 #   explain.sh     explains a game to a student    nothing

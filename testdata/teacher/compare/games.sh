@@ -64,14 +64,11 @@ write_board() (
 	[ -s key ] && [ -s ending ]
 )
 
-# Writes a game's moves and then the ending. $last_move is the number of the last one that is meant to be read.
 write_game() {
 	[ -d "$boards/${1%/*}" ] || write_board "${1%/*}" || stop "the moves for seed ${1%/*} could not be made"
 	errors=$(cd -P "$boards/${1%/*}" && print_moves "${1%/*}" "${1#*/}" 2>&1 >"$boards/$1.moves")
 	[ -z "$errors" ] || stop "the moves for the game ${1#*/} could not be made: $errors"
-	last_move=$(($(wc -l <"$boards/$1.moves")))
-	[ "$last_move" -gt 0 ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
-	[ "${1#*/}" != win ] || last_move=$(($(wc -l <"$boards/${1%/*}/key")))
+	[ -s "$boards/$1.moves" ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
 	cat "$boards/${1%/*}/ending" >>"$boards/$1.moves" || cannot_save
 }
 

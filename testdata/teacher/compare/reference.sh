@@ -23,7 +23,7 @@ play_reference() (
 )
 
 # is_over_after GAME COUNT sees whether the reference has ended the game after that many moves. Its words are not known. But once
-# a game is over, other moves change nothing that it prints. So we go on with a mark, then the ending, and then the game again.
+# a game is over, other moves change nothing that it prints. So we go on with a mark, then the moves of "ending", and then the game again.
 is_over_after() {
 	awk -v count="$2" 'NR <= count' "$boards/$1.moves" >"$boards/$1.trial.moves"
 	sed -n '1s/^1/2/p' "$boards/${1%/*}/ending" | cat - "$boards/${1%/*}/ending" "$boards/$1.moves" >>"$boards/$1.trial.moves"
@@ -34,6 +34,8 @@ is_over_after() {
 # Writes a game, saves what the reference prints, and sees whether it ends at its very last move. If that opens a safe cell, it is won.
 reaches_ending() {
 	write_game "$1"
+	last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/ending"))) # the moves of "ending" should never be read
+	[ "${1#*/}" != win ] || last_move=$(($(wc -l <"$boards/${1%/*}/key")))           # nor should those after the key
 	play_right "$1" "$boards/$1.want" && is_over_after "$1" "$last_move" && ! is_over_after "$1" $((last_move - 1))
 }
 
@@ -86,7 +88,7 @@ prepare_whole_game() {
 		reaches_ending "$1" && return
 	done
 	play_reference "$1" || exit 1
-	note "seed ${1%/*}, ${1#*/}: the reference is not won or lost at the move that should end it, so a fault in that ending can pass"
+	note "seed ${1%/*}, ${1#*/}: the reference was not seen to be won or lost at the last move, so a fault in that ending can pass"
 }
 
 # Sets $games. "letters" is played once, and last of all.
@@ -95,6 +97,7 @@ prepare_games() {
 	! reaches_ending 1/marked_mine || spared_mines=/dev/null # a marked mine opens, so a game can end with every mine marked
 	games=$(list_games) || stop "the list of games could not be made"
 	for game in $games; do
+		[ ! -f "$boards/$game.want.stdout" ] || continue # every_seed_is_won has saved this one
 		case ${game#*/} in
 		whole_flood | whole_number | whole_mine) prepare_whole_game "$game" ;;
 		*) write_game "$game" && play_reference "$game" || exit 1 ;;

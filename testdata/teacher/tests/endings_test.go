@@ -39,7 +39,8 @@ for ROUND in 2 0 3; do for OPENS in 0 1 2; do for FLOODS in 0 1; do
 			marks) write_game "$seed/marks" && play_reference "$seed/marks" ;;
 			*) prepare_whole_game "$seed/$name" ;;
 			esac
-			echo "$ROUND $OPENS $FLOODS $seed $name: $last_move moves, $(tail -n 1 "$boards/$seed/$name.want.stdout")"
+			moves=$(($(wc -l <"$boards/$seed/$name.moves") - $(wc -l <"$boards/$seed/ending")))
+			echo "$ROUND $OPENS $FLOODS $seed $name: $moves moves, $(tail -n 1 "$boards/$seed/$name.want.stdout")"
 		done
 	done
 done; done; done`
@@ -108,7 +109,7 @@ func TestSlowWinningIsTriedThoughAMarkedMineExplodes(t *testing.T) {
 func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const missed = ": the reference is not won or lost at the move that should end it, .*"
+	const missed = ": the reference was not seen to be won or lost at the last move, .*"
 	for rule, notes := range map[string][]string{
 		"no win while a mine is marked": {"seed 11, whole_flood" + missed, "seed 11, whole_number" + missed},
 		"marking every mine wins":       {"seed 11, whole_number" + missed},
