@@ -41,7 +41,7 @@ print_moves() {
 		;;
 	# Only the reference plays these, to show its rules for marks.
 	round) flags safe_cell flooded_cell; unflags safe_cell flooded_cell; opens key ;;
-	marked_mine) flags mine; cat mine safe_cell | head -n 1 | opens ;;
+	marked_mine) flags mine; awk 'NR == 1' mine safe_cell | opens ;; # safe_cell is for a board with no mine
 	esac
 }
 

@@ -126,7 +126,7 @@ function stray(action, cell) {
 	if (kept_back[cell]) return
 	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine" || doubts ~ /mine/)) return
 	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && (marks_in_round == 0 || doubts ~ /safe/)) return
-	if (action == MARK && is_mine[cell] && shows[cell] == "marked" && marks_in_round == 3 && ending == "number") return
+	if (action == MARK && is_mine[cell] && shows[cell] == "marked" && marks_in_round == 3 && ending == "number") return # it must end as !
 	play(action, cell)
 }
 

@@ -36,15 +36,32 @@ func wantMovesNamed(t *testing.T, stderr string, line int, student string, refer
 	wantKeptText(t, stderr, fmt.Sprint(line, "-", student, ".txt"), want+"\nHere is that line, .* later moves\\.\nThe reference printed:\n")
 }
 
+// A wrongAtMove is a faulty program, with the moves that its file should name.
+type wrongAtMove struct {
+	name               string
+	changes            []string
+	reference, program int
+}
+
+// wantEachMoveNamed runs compare.sh with these settings, and wants each of the class to fail in that game.
+func wantEachMoveNamed(t *testing.T, dir, settings, game string, class []wrongAtMove) {
+	t.Helper()
+	line, want := settings+" SEEDS=1 compare.sh ours.c", []string{}
+	for _, c := range class {
+		writeChangedCoursework(t, filepath.Join(dir, c.name), c.changes...)
+		line, want = line+" "+c.name, append(want, "FAIL "+c.name+": seed 1, "+game+": .*")
+	}
+	stderr := wantVerdictLines(t, dir, line, want...)
+	for i, c := range class {
+		wantMovesNamed(t, stderr, i+1, c.name, c.reference, c.program)
+	}
+}
+
 func TestSlowStudentsFileNamesTheMove(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startTeacherTest(t)
+	dir := startComparing(t)
 	const showsBoard = "case PLAYED:\n            print_board(showMap, row, col);"
-	class := []struct {
-		name               string
-		changes            []string
-		reference, program int
-	}{
+	class := []wrongAtMove{
 		{"first.c", atMove(1, `puts("oops")`), 1, 1},
 		{"skips.c", atMove(7, "continue"), 7, 8},
 		{"crashes.c", atMove(5, "abort()"), 5, 5},
@@ -57,16 +74,7 @@ func TestSlowStudentsFileNamesTheMove(t *testing.T) {
 		{"reads-all.c", atMove(4, `while (getchar() != EOF); puts("oops")`), 4, 0},
 		{"peeks.c", atMove(4, `ungetc(getchar(), stdin); puts("oops")`), 4, 0},
 	}
-	writeChangedCoursework(t, filepath.Join(dir, "ours.c"))
-	line, want := "SEEDS=1 compare.sh ours.c", []string{}
-	for _, c := range class {
-		writeChangedCoursework(t, filepath.Join(dir, c.name), c.changes...)
-		line, want = line+" "+c.name, append(want, "FAIL "+c.name+": seed 1, win: .*")
-	}
-	stderr := wantVerdictLines(t, dir, line, want...)
-	for i, c := range class {
-		wantMovesNamed(t, stderr, i+1, c.name, c.reference, c.program)
-	}
+	wantEachMoveNamed(t, dir, "", "win", class)
 }
 
 // A prompt has no line end, so one line of output holds the replies to two moves.
@@ -89,11 +97,7 @@ func TestSlowMoveIsNamedWhateverLinesAGameHas(t *testing.T) {
 	copyProjectTo(t, dir)
 	replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/compare/games.sh"), "scripts='", "scripts='odd ",
 		"\tlose)", "\todd) printf '%s\\n' '1 2' 'go on now please' '' '  x' q '9 9 9 9 9' '1 0 0'; opens key ;;\n\tlose)")
-	class := []struct {
-		name               string
-		changes            []string
-		reference, program int
-	}{
+	class := []wrongAtMove{
 		{"short.c", atMove(1, `puts("oops")`), 1, 1},
 		{"words.c", atMove(2, `puts("oops")`), 2, 2},
 		{"empty.c", atMove(3, `puts("oops")`), 0, 0}, // to read an empty line looks just the same as this:
@@ -104,15 +108,7 @@ func TestSlowMoveIsNamedWhateverLinesAGameHas(t *testing.T) {
 		{"half-read.c", atMove(5, `scanf("%*d %*d %*d"); puts("oops")`), 5, 0},
 		{"after.c", atMove(8, `puts("oops")`), 8, 8},
 	}
-	line, want := "mkdir kept; scripts=testdata/teacher; TMPDIR=kept SEEDS=1 compare.sh ours.c", []string{}
-	for _, c := range class {
-		writeChangedCoursework(t, filepath.Join(dir, c.name), c.changes...)
-		line, want = line+" "+c.name, append(want, "FAIL "+c.name+": seed 1, odd: .*")
-	}
-	stderr := wantVerdictLines(t, dir, line, want...)
-	for i, c := range class {
-		wantMovesNamed(t, stderr, i+1, c.name, c.reference, c.program)
-	}
+	wantEachMoveNamed(t, dir, "mkdir kept; scripts=testdata/teacher; TMPDIR=kept", "odd", class)
 }
 
 func TestSlowOnlyOutputThatNeverEndsIsCut(t *testing.T) {

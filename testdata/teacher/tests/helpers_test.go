@@ -6,8 +6,8 @@
 //	parts_test.go     one quick case for each part of compare.sh
 //	explain_test.go   what compare.sh tells a student of a game
 //	games_test.go     the games that compare.sh plays, and the bugs that they catch
-//	endings_test.go   that those games reach their endings, whatever the reference's rules
-//	additions_test.go that what compare.sh builds into a program changes no verdict
+//	endings_test.go   how those games end, whatever the reference's rules for marks
+//	additions_test.go what compare.sh builds into a program
 //	headers_test.go   how compare.sh chooses headers
 //	common_test.go    what holds for more than one script
 //	manual_test.go    the samples and recipes in the teacher's manual
