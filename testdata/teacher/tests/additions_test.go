@@ -94,10 +94,10 @@ func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
 func TestSlowPauseTakesNoTime(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startComparing(t)
-	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), "#include <time.h>", "#include <time.h>\n#include <unistd.h>",
-		cGameStart, cGameStart+"struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);")
-	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), "#define ROWS", "int sleep, usleep, alarm;\n#define ROWS", cGameStart, cGameStart+"sleep = usleep = alarm = 1;")
-	writeProgramInParts(t, filepath.Join(dir, "own"), "#define ROWS", "char sleep(char);\n#define ROWS", cGameStart, "init_board(mineMap, sleep('0'));")
+	writeChangedCoursework(t, filepath.Join(dir, "pauses.c"), slices.Concat(atTop("#include <unistd.h>"),
+		atStart("struct timespec minute = {60, 0}; sleep(60); nanosleep(&minute, NULL); for (int i = 0; i < 99; i++) usleep(600000);"))...)
+	writeChangedCoursework(t, filepath.Join(dir, "variable.c"), slices.Concat(atTop("int sleep, usleep, alarm;"), atStart("sleep = usleep = alarm = 1;"))...)
+	writeProgramInParts(t, filepath.Join(dir, "own"), append(atTop("char sleep(char);"), cGameStart, "init_board(mineMap, sleep('0'));")...)
 	writeFileOrFail(t, filepath.Join(dir, "own", "sleep.c"), "char sleep(char fill) { return fill; }\n")
 	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='-Wall -Wextra -Werror' compare.sh ours.c pauses.c variable.c own", "pass pauses.c", "pass variable.c", "pass own")
 }

@@ -34,7 +34,7 @@ func TestCompareScript(t *testing.T) {
 	wantKeptText(t, stderr, "3-missing.c.txt", `^FAIL missing.c: no such file\n`)
 	seed42 := dumpOfBoard(t, "-seed 42 -libc "+systemLibc())
 	wantKeptText(t, stderr, "4-unmark.c.txt", `^FAIL unmark.c: seed 42, marks: .*\n\nThe game "marks" marks cells.*\n.*\n`+regexp.QuoteMeta(seed42)+
-		`\nLine (?s:.*)\nThe reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\nTo play this game again`)
+		`\nLine .*\n(.* came to that byte .*\n){2}\nHere is .*\nThe reference printed:\n +\d+ "[^!\n]*"\n.*\n.*\nThis program printed:\n +\d+ ".*!.*"\n.*\n.*\n\nTo play this game again`)
 	wantKeptText(t, stderr, "4.moves", `^2 \d \d\n`)
 	wantKeptText(t, stderr, "4.want.stdout", `result: won\n$`)
 	wantKeptText(t, stderr, "4.got.stdout", `refused\n`)
