@@ -4,7 +4,8 @@ set -u
 unset CDPATH
 export GOWORK=off # or a go.work in a folder above would stop every build
 
-# Our tools work on bytes, so they do the same in any language and with any text. A student's program keeps the teacher's setting.
+# Our tools work on bytes, so they do the same in any language and with any text.
+# A student's program keeps the teacher's setting.
 teachers_locale=${LC_ALL:-}
 export LC_ALL=C
 
@@ -68,7 +69,8 @@ new_folder() {
 # Sets all four, ready for the known right answer. However the script
 # ends, $work is removed, and $kept is named unless it is empty.
 make_folders() {
-	work=$(new_folder) && kept=$(new_folder) || exit 1
+	work=$(new_folder) || exit 1
+	kept=$(new_folder) || exit 1
 	scratch=$work/0 place=$work/known
 	trap clean_up EXIT
 	trap 'exit 1' HUP INT PIPE TERM
@@ -83,7 +85,8 @@ clean_up() {
 
 # A student's program may have made a folder that is locked against its owner.
 remove() {
-	rm -rf "$1" 2>/dev/null || { chmod -R u+rwx "$1" && rm -rf "$1"; }
+	rm -rf "$1" 2>/dev/null && return
+	chmod -R u+rwx "$1" && rm -rf "$1"
 }
 
 make_empty() {
@@ -97,8 +100,9 @@ cannot_save() {
 
 # ---- One student at a time. ----
 
-# judge_apart FUNCTION STUDENT... calls the function for each $student, and prints the $verdict that it sets. Each has their $path, and
-# a new $number, $scratch and $place. The ( ) make a subshell, so no variable that is set for one student can reach the next.
+# judge_apart FUNCTION STUDENT... calls the function for each $student, and prints the $verdict that it sets.
+# Each has their $path, and a new $number, $scratch and $place. The ( ) make a subshell, so no variable
+# that is set for one student can reach the next.
 judge_apart() {
 	judge=$1 number=0 verdict=''
 	shift
@@ -112,8 +116,11 @@ judge_apart() {
 			"$judge"
 			printf '%s\n' "$verdict" >"$scratch/line" || cannot_save
 		) || exit 1
-		[ ! -f "$scratch/row" ] || cat "$scratch/row" >>"$kept/marks.csv" || cannot_save # only mark.sh writes a row
-		cat "$scratch/line" || exit 1 # not from the subshell, which may go on after this script is told to stop
+		if [ -f "$scratch/row" ]; then # only mark.sh writes a row
+			cat "$scratch/row" >>"$kept/marks.csv" || cannot_save
+		fi
+		# The subshell does not print the line, because it may go on after this script is told to stop.
+		cat "$scratch/line" || exit 1
 	done
 }
 
@@ -131,18 +138,31 @@ keep_letter() {
 
 # Lists the files whose names match a pattern. Each line is what to add to $path, such as "/lab/game.c".
 files_named() (
-	[ -d "$path" ] && cd -P "$path" || exit
+	[ -d "$path" ] || exit
+	cd -P "$path" || exit
 	find . -name .git -prune -o ! -type d ! -name '.*' -print | sed 's/^[.]//' | grep -E "$1" | sort
 ) 2>/dev/null # list_unreadable names what could not be read
 
 # Lists the folders that have such a file, nearest the top first. An empty line stands for $path itself.
 folders_with() {
-	files_named "$1" | awk -F / '{ sub("/[^/]*$", ""); if (!seen[$0]++) print NF, $0 }' | sort -n | cut -d ' ' -f 2-
+	files_named "$1" | awk -F / '{
+		sub("/[^/]*$", "")
+		if (!seen[$0]++) print NF, $0
+	}' | sort -n | cut -d ' ' -f 2-
 }
 
 # Lists such files by their whole paths, and with no regard to capitals. $path itself may be one.
 paths_named() {
 	find -H "$path" -name .git -prune -o ! -type d ! -name '.*' -print 2>/dev/null | grep -Ei "$1" | sort
+}
+
+# Sees whether a file can be read, or a folder can be both read and entered.
+can_be_read() {
+	if [ -d "$1" ]; then
+		[ -r "$1" ] && [ -x "$1" ]
+	else
+		[ -r "$1" ]
+	fi
 }
 
 # Lists what can't be read, of the folders and of the files whose names match a pattern.
@@ -154,12 +174,15 @@ list_unreadable() {
 		find -H "$path" -name .git -prune -o -type d -print 2>/dev/null | sort
 		paths_named "$1"
 	} | while IFS= read -r found; do
-		[ -e "$found" ] || [ -L "$found" ] || continue # it is in a locked folder, which is listed itself
-		[ -r "$found" ] && { [ ! -d "$found" ] || [ -x "$found" ]; } || printf '%s\n' "$found"
+		if [ ! -e "$found" ] && [ ! -L "$found" ]; then
+			continue # it is in a locked folder, which is listed itself
+		fi
+		can_be_read "$found" || printf '%s\n' "$found"
 	done
 }
 
-# Sees whether its input lists this file, under any name. On a disk that ignores case, "board.go" may really be BOARD.GO.
+# Sees whether its input lists this file, under any name.
+# On a disk that ignores case, "board.go" may really be BOARD.GO.
 is_listed() {
 	while IFS= read -r listed; do
 		# shellcheck disable=SC3013
@@ -206,7 +229,8 @@ save_as() {
 
 # These patterns fit the lines in which a compiler or a linker reports an error, or a process that was killed.
 error_lines='^[^ ].*: (fatal )?error: |: (undefined reference|multiple definition)|referenced from:|^duplicate symbol'
-killed_lines='signal terminated program|terminated with signal|command failed due to signal|(signal|execute command): [Kk]illed'
+killed_lines='signal terminated program|terminated with signal|command failed due to signal'
+killed_lines="$killed_lines|(signal|execute command): [Kk]illed"
 too_large_lines='File ?size limit exceeded'
 
 # Prints the start of its input. The first error may come after many other lines, so a pattern for it is given.
@@ -236,7 +260,8 @@ build_and_save() {
 	elif grep -Eq "$too_large_lines" "$place/messages"; then
 		limit_reached="The build was killed. Each file that it writes may have 100 MB or so."
 	elif [ "${build_status:-0}" -gt 128 ] || grep -Eq "$killed_lines" "$place/messages"; then
-		limit_reached="The build was killed. Each of its processes may use $most_cpu_seconds seconds of the processor's time."
+		cpu_limit="$most_cpu_seconds seconds of the processor's time"
+		limit_reached="The build was killed. Each of its processes may use $cpu_limit."
 	fi
 	return 1
 }
@@ -289,7 +314,9 @@ run_and_save() {
 		true >"$scratch/status"
 		make_empty "$place/run" # no run may see a file that an earlier one wrote
 		{ run_for "$@" 2>&1 >&3 | save_as "$output.stderr"; } 3>&1 | save_as "$output.stdout"
-		{ [ -f "$output.stdout" ] && [ -f "$output.stderr" ] && read -r status <"$scratch/status"; } || cannot_save
+		[ -f "$output.stdout" ] || cannot_save
+		[ -f "$output.stderr" ] || cannot_save
+		read -r status <"$scratch/status" || cannot_save
 		[ "$status" = late ] || break
 	done
 }

@@ -90,7 +90,9 @@ echo "$version" | sed -E 's/[^0-9]*([0-9]+[.][0-9]+).*/go \1/' >>"$work/go.mod" 
 	for function in $functions; do
 		echo "var $function = ${function}_teacher"
 		echo "func init() {"
-		echo "if strings.Contains(os.Getenv(\"FROM_STUDENT\"), \"$function\") { $function = ${function}_student }"
+		echo "  if strings.Contains(os.Getenv(\"FROM_STUDENT\"), \"$function\") {"
+		echo "    $function = ${function}_student"
+		echo "  }"
 		echo "}"
 	done
 	awk -v calls="($any_function)" '
@@ -114,14 +116,17 @@ add_file() {
 	code=$place/code
 	blank_comments "$1" >"$code" || cannot_save
 	for landmark in $landmarks; do
-		has_function "$landmark" <"$code" && has_function "$landmark" <"$place/all_code" && return
+		if has_function "$landmark" <"$code" && has_function "$landmark" <"$place/all_code"; then
+			return
+		fi
 	done
 	cat "$code" >>"$place/all_code" || cannot_save
 	printf '%s\n' "$1" >>"$scratch/counted" || cannot_save
 	# Both sides go through sed, because Git Bash's drops carriage returns.
 	[ "$(put_capacity_back <"$code")" = "$(sed -n p <"$code")" ] || true >"$place/resized"
 	[ -n "$suffix" ] || code=$1
-	put_capacity_back <"$code" | sed -E "s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g" >"$place/$2"
+	add_suffix="s#(func[[:space:]]+($any_function))([[:space:]]*[(])#\\1$suffix\\3#g"
+	put_capacity_back <"$code" | sed -E "$add_suffix" >"$place/$2"
 }
 
 compile() (
@@ -136,15 +141,20 @@ build() {
 	make_empty "$place"
 	true >"$place/all_code"
 	cp "$work/go.mod" "$project/board_test.go" "$place" || cannot_save
-	[ -z "$suffix" ] || cp "$work/switch_test.go" "$place" || cannot_save
+	if [ -n "$suffix" ]; then
+		cp "$work/switch_test.go" "$place" || cannot_save
+	fi
 	add_file "$board" board.go
 	add_file "$render" render.go
 	for file in "$@" "$project/main.go" "$project/input.go"; do
 		name=${file##*/}
 		name=${name%.[Gg][Oo]*}.go
 		case $name in *_test.go) continue ;; esac
-		{ [ -f "$file" ] && [ -r "$file" ]; } || continue
-		blank_comments "$file" | grep -q '^func [^/]*[*]testing[.]T' && continue # a test file may have lost its name
+		[ -f "$file" ] || continue
+		[ -r "$file" ] || continue
+		if blank_comments "$file" | grep -q '^func [^/]*[*]testing[.]T'; then
+			continue # it is a test file that has lost its name
+		fi
 		add_file "$file" "$name"
 	done
 	build_and_save compile
@@ -162,7 +172,10 @@ run_tests() {
 explain_tests() {
 	cat "$scratch/got.stdout" "$scratch/got.stderr" | head -n 30 | cut -b 1-1000 | sed -E \
 		-e '/^(--- FAIL: .*|FAIL)$/d' \
-		-e 's/^ *board_test.go:[0-9]+: //; s/^    //; s/_(student|teacher)([(.])/\2/; s#^([[:space:]]+)/.*/#\1#' \
+		-e 's/^ *board_test.go:[0-9]+: //' \
+		-e 's/^    //' \
+		-e 's/_(student|teacher)([(.])/\2/' \
+		-e 's#^([[:space:]]+)/.*/#\1#' \
 		-e 's/0x[0-9a-f]{8,}/0x.../g'
 	[ "$status" != late ] || echo "The tests were stopped after $most_seconds seconds."
 	[ "$status" != 0 ] ||
@@ -170,7 +183,8 @@ explain_tests() {
 	echo
 }
 
-# Turns to our own answers, as built in this folder. Call it only inside ( ), which keep a student's variables as they are.
+# Turns to our own answers, as built in this folder.
+# Call it only inside ( ), which keep a student's variables as they are.
 use_known_answer() {
 	place=$1 board=$project/board.go render=$project/render.go
 }
@@ -257,7 +271,8 @@ run_steps() {
 has_other_code() {
 	for file in "$folder"/*.go; do
 		case $file in "$board" | "$render" | *_test.go) continue ;; esac
-		[ -f "$file" ] && ! cmp -s "$file" "$project/${file##*/}" && return
+		[ -f "$file" ] || continue
+		cmp -s "$file" "$project/${file##*/}" || return 0
 	done
 	return 1
 }
@@ -292,7 +307,8 @@ mark_copy() {
 		known_answer_still_builds
 	fi
 	if [ -f "$place/resized" ]; then
-		echo "You changed ROWS or COLS. The work was marked with that number put back to 30." >>"$scratch/reasons"
+		echo "You changed ROWS or COLS." \
+			"The work was marked with that number put back to 30." >>"$scratch/reasons"
 	fi
 }
 
@@ -306,7 +322,9 @@ mark_best_copy() {
 		mark_copy
 		unwritten=$(grep -c '^Step .* is not written yet[.]$' "$scratch/reasons")
 		rank=$((10 * total - unwritten))
-		[ -z "$best_rank" ] || [ "$rank" -gt "$best_rank" ] || continue
+		if [ -n "$best_rank" ] && [ "$rank" -le "$best_rank" ]; then
+			continue
+		fi
 		best_rank=$rank best_board=$board best_render=$render
 		verdict="$total/6 $student${problem:+: $problem}" columns=$total$scores
 		choice="Of $copies copies of the work, the best counts: $board with $render_name"
@@ -341,7 +359,8 @@ give_no_mark() {
 	note "$student was not marked, because $cause"
 	{
 		printf '%s\n\n' "$student was not marked, because $cause."
-		echo "Zip files are not opened. Apart from .git and testdata, these files were seen (40 at most are listed):"
+		echo "Zip files are not opened." \
+			"Apart from .git and testdata, these files were seen (40 at most are listed):"
 		find -H "$path" \( -name .git -o -name testdata \) -prune -o ! -type d -print 2>/dev/null |
 			sort | head -n 40 | grep . || echo none
 	} >"$scratch/letter" || cannot_save
@@ -364,7 +383,8 @@ mark_student() {
 	printf '"%s",%s\n' "$cell" "$columns" >"$scratch/row" || cannot_save
 }
 
-known_answer_builds "$work/known" && known_answer_passes -test.run '^TestSteps$' || exit 1
+known_answer_builds "$work/known" || exit 1
+known_answer_passes -test.run '^TestSteps$' || exit 1
 
 # marks.csv starts with a byte-order mark, which tells Excel that it is UTF-8.
 printf '\357\273\277folder,total,%s\n' "$(echo "$functions" | tr ' ' ,)" >"$kept/marks.csv" || cannot_save
