@@ -3,20 +3,29 @@
 # is built with time() pinned, so that all of them lay the same mines, and the
 # Go program supplies the board that the moves are chosen from.
 #
-# This file judges the students, and writes their files. Here are the parts in the folder "compare", and what each sets for the others:
+# This file judges the students, and writes their files.
+# Here are the parts in the folder "compare", and what each sets for the others:
 #
 #   source.sh      finds a hand-in's C files       $source_names, $header_names
 #   headers.sh     chooses their headers           $readings, for each program
 #   build.sh       builds them                     $problem and $unreadable, if that fails
 #   games.sh       writes the moves                $boards
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
-#   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $spared_mines, $doubts and $games, before any student
+#   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
+#                                                  $doubts and $games, before any student
 #   explain.sh     explains a game to a student    nothing
 #
-# games.sh runs whole-game.awk to draw a whole game. explain.sh runs spell-out.awk to show every byte, and count-moves.c to name a move.
-# build.sh builds additions.c (with exit-zero.c, no-pauses.c and pin-time.h) and pin-on-windows.h into each program.
-# The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds. The program at hand is the folder $path$below,
-# with the headers of $reading. common.sh has the script's own folders, and sets $status and $limit_reached.
+# The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds.
+# The program at hand is the folder $path$below, with the headers of $reading.
+# common.sh has the script's own folders, and sets $status and $limit_reached.
+#
+# The parts also use these files:
+#
+#   whole-game.awk     draws a whole game, for games.sh
+#   spell-out.awk      shows every byte, for explain.sh
+#   count-moves.c      names a move, for explain.sh
+#   additions.c        is built into each program, with exit-zero.c, no-pauses.c and pin-time.h
+#   pin-on-windows.h   is included in each C file of a program
 
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname -- "$0")/common.sh"
@@ -43,9 +52,18 @@ minesweeper() {
 	"$work/minesweeper.exe" -rows "$rows" -cols "$cols" -mines "$mines" "$@"
 }
 
+# With no -seed, the game draws one, and -dump starts with a line such as "# seed=42".
+draw_five_seeds() {
+	for _ in 1 2 3 4 5; do
+		minesweeper -dump
+	done | awk -F '[= ]' '/^#/ { printf "%s ", $3 }'
+}
+
 minesweeper -dump >/dev/null || stop "SIZE must be the rows, the columns and the mines, such as '16 30 99'"
-seeds=${SEEDS:-}
-echo "$seeds" | grep -q '[^[:space:]]' || seeds=$(for _ in 1 2 3 4 5; do minesweeper -dump; done | awk -F '[= ]' '/^#/ { printf "%s ", $3 }')
+case ${SEEDS:-} in
+*[![:space:]]*) seeds=$SEEDS ;; # it has more than spaces
+*) seeds=$(draw_five_seeds) ;;
+esac
 [ -n "$seeds" ] || stop "no seeds could be made"
 for seed in $seeds; do
 	minesweeper -seed "$seed" -dump >/dev/null || stop "SEEDS must be numbers with spaces between them"
@@ -95,20 +113,28 @@ choose_program() {
 	cp "$scratch/program/$reading.headers" "$scratch/chosen_headers" || cannot_save
 }
 
+# set_output_aside STREAM saves what was wanted and what came. Of output that never ends, it saves only the start.
+set_output_aside() {
+	wanted=$boards/$game.want.$1
+	set_aside "$wanted" "want.$1"
+	case $problem in
+	*'does not stop'* | *'is still printing'*) kept_bytes=$(($(wc -c <"$wanted") + bytes_of_repetition)) ;;
+	*) kept_bytes=$most_bytes ;;
+	esac
+	head -c "$kept_bytes" "$scratch/got.$1" >"$scratch/aside/$number.got.$1" || cannot_save
+}
+
 # Saves what lies behind the game that went wrong, if no program before got as far: by games, and then by lines.
 save_if_furthest() {
-	reached=$((games_right * most_bytes + $(common_start "$boards/$game.want.stdout" "$scratch/got.stdout" | wc -l) + 1))
+	lines_right=$(common_start "$boards/$game.want.stdout" "$scratch/got.stdout" | wc -l)
+	reached=$((games_right * most_bytes + lines_right + 1)) # one more game counts for more than any lines can
 	[ "$reached" -gt "$furthest" ] || return 0
 	furthest=$reached cause=$problem failed_game=$game
 	choose_program
 	explain_game "$game" "$scratch/got" >"$scratch/game" || cannot_save
 	set_aside "$boards/$game.moves" moves
-	for stream in stdout stderr; do
-		set_aside "$boards/$game.want.$stream" "want.$stream"
-		kept_bytes=$(($(wc -c <"$boards/$game.want.$stream") + bytes_of_repetition))
-		printf '%s\n' "$problem" | grep -Eq 'does not stop|is still printing' || kept_bytes=$most_bytes
-		head -c "$kept_bytes" "$scratch/got.$stream" >"$scratch/aside/$number.got.$stream" || cannot_save
-	done
+	set_output_aside stdout
+	set_output_aside stderr
 }
 
 # Saves why a folder's files did not build together. It is not called for a part of them, as
@@ -119,7 +145,9 @@ save_failed_build() {
 	printf '%s\n' "$heading. The compiler said:" "$messages" '' >>"$scratch/builds" || cannot_save
 	error=$(printf '%s\n' "$messages" | grep -E "$error_lines" | head -n 1)
 	first_folder=${first_folder:-$path$below} # stderr has only this one's errors
-	[ "$first_folder" != "$path$below" ] || printf '%s\n' "$heading: ${error:-$limit_reached}" >>"$scratch/first_errors"
+	if [ "$first_folder" = "$path$below" ]; then
+		printf '%s\n' "$heading: ${error:-$limit_reached}" >>"$scratch/first_errors"
+	fi
 }
 
 # Sees whether each of the reference's files has a twin among these source files and the headers.
@@ -142,7 +170,9 @@ reading_passes() {
 		printf '%s\n' "$program: $problem" >>"$scratch/played" || cannot_save
 		save_if_furthest
 	else
-		! is_the_reference "$@" || note "$student has the reference's source, byte for byte"
+		if is_the_reference "$@"; then
+			note "$student has the reference's source, byte for byte"
+		fi
 		choose_program
 		return 0
 	fi
@@ -166,13 +196,16 @@ program_passes() {
 # beside the work, each is tried alone, and then all but one.
 folder_passes() {
 	program_passes "$path$below" "$@" && return
-	[ ! -s "$scratch/program/all_messages" ] ||
+	if [ -s "$scratch/program/all_messages" ]; then
 		cat "$scratch/program/all_messages" >>"$scratch/aside/$number.compiler.txt" || cannot_save
-	[ -z "$something_was_built" ] && [ $# -gt 1 ] || return 1
+	fi
+	[ -z "$something_was_built" ] || return 1
+	[ $# -gt 1 ] || return 1
 	for one_file; do
 		program_passes "$one_file" "$one_file" && return
 	done
-	[ $# -gt 2 ] && [ $# -le "$most_files" ] || return 1
+	[ $# -gt 2 ] || return 1
+	[ $# -le "$most_files" ] || return 1
 	for left_out; do # each comes off the front of the list, and goes back on at its end
 		shift
 		program_passes "$path$below without ${left_out##*/}" "$@" && return
@@ -191,26 +224,38 @@ some_program_passes() {
 # name_choices WORDS names the program that the verdict is about, if there was a choice, and any doubtful headers.
 name_choices() {
 	below=$chosen_below
-	if [ -n "$chosen" ] && { [ "$chosen" != "$path$below" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; }; then
+	if [ -z "$chosen" ]; then
+		cp "$scratch/compiled" "$scratch/chosen_headers"
+	elif [ "$chosen" != "$path$below" ] || [ "$(wc -l <"$scratch/folders")" -gt 1 ]; then
 		note "$student $1 with the program built from $chosen"
 	fi
-	[ -n "$chosen" ] || cp "$scratch/compiled" "$scratch/chosen_headers"
 	name_doubtful_headers "$scratch/chosen_headers"
+}
+
+# Tells the teacher why files did not build. If one could not be read, the compiler's errors would only mislead.
+note_failed_builds() {
+	if [ -n "$unreadable" ]; then
+		note "$unreadable could not be read"
+		return
+	fi
+	while IFS= read -r error; do
+		note "$error"
+	done <"$scratch/first_errors"
 }
 
 # Prints the student's file, and tells the teacher where to look.
 explain_failure() {
 	printf '%s\n\n' "$verdict"
-	while IFS= read -r error; do
-		note "$error"
-	done <"$scratch/first_errors"
+	note_failed_builds
 	name_unbuilt_source
 	say_where_to_look "$source_names|$header_names" "$unreadable"
 	name_choices "got furthest"
 	if [ -n "$chosen" ]; then
 		[ "$chosen" = "$path" ] || printf '%s\n\n' "This is about the program built from $chosen."
 		cat "$scratch/game"
-		[ "$(wc -l <"$scratch/played")" -eq 1 ] || printf '%s\n\n' "These programs were played:" "$(cat "$scratch/played")"
+		if [ "$(wc -l <"$scratch/played")" -gt 1 ]; then
+			printf '%s\n\n' "These programs were played:" "$(cat "$scratch/played")"
+		fi
 	fi
 	cat "$scratch/builds"
 	[ -z "$chosen" ] || explain_how_to_replay "$failed_game"
@@ -230,10 +275,10 @@ judge_student() {
 		name_choices passes >/dev/null
 	else
 		if [ -n "$some_build_failed" ]; then # the fault may be in this machine
-			build_reference "$scratch/trial" || exit 1 # to build it over itself would free room on a full disk
+			# It gets a new folder, because to build it over itself would free room on a full disk.
+			build_reference "$scratch/trial" || exit 1
 		fi
 		[ -n "$chosen" ] || blame_unreadable
-		[ -z "$unreadable" ] || printf '%s\n' "$unreadable could not be read" >"$scratch/first_errors" # the compiler's would mislead
 		verdict="FAIL $student: ${cause:-$problem}"
 		explain_failure | keep_letter || exit 1
 		cp -R "$scratch/aside/." "$kept" || cannot_save

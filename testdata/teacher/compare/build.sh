@@ -3,7 +3,9 @@
 # Prints those of these flags that the compiler takes without a word, each after a space.
 flags_taken() {
 	for flag; do
-		! "$compiler" -Werror "$flag" -fsyntax-only -x c - </dev/null >/dev/null 2>&1 || printf ' %s' "$flag"
+		if "$compiler" -Werror "$flag" -fsyntax-only -x c - </dev/null >/dev/null 2>&1; then
+			printf ' %s' "$flag"
+		fi
 	done
 }
 
@@ -25,7 +27,8 @@ one_error=-fmax-errors=1
 # Our own C is built once. It gets CFLAGS if it can, as they may choose the kind of processor.
 build_ours() {
 	# shellcheck disable=SC2086
-	"$compiler" "$@" ${CFLAGS:-} -w -fno-lto 2>/dev/null || "$compiler" "$@" || stop "$compiler cannot build our own C"
+	"$compiler" "$@" ${CFLAGS:-} -w -fno-lto 2>/dev/null && return
+	"$compiler" "$@" || stop "$compiler cannot build our own C"
 }
 build_ours -c -o "$work/additions.o" "$teacher/additions.c"
 build_ours -o "$work/count-moves.exe" "$teacher/count-moves.c"
@@ -47,15 +50,18 @@ run_compiler() {
 }
 
 # compile RULES FILE... tries once to build $place/program.exe.
+# additions.o comes first, so that it starts before the student's code and ends after it.
 compile() {
 	rules=$1
 	shift
 	# shellcheck disable=SC2086 # $rules may hold several flags
 	build_and_save run_compiler $same_rubbish $rules -include "$teacher/pin-on-windows.h" -o "$place/program.exe" \
-		"$work/additions.o" -x c "$@" # ours comes first, so that it starts before the student's code and ends after it
+		"$work/additions.o" -x c "$@"
 	compiled=$?
 	all_messages=$scratch/program/all_messages
-	[ ! -s "$all_messages" ] || printf '\nAgain%s:\n' "$(describe_reading)${rules:+, with$rules}" >>"$all_messages"
+	if [ -s "$all_messages" ]; then
+		printf '\nAgain%s:\n' "$(describe_reading)${rules:+, with$rules}" >>"$all_messages"
+	fi
 	tidy_messages >>"$all_messages" || cannot_save
 	return "$compiled"
 }
@@ -77,11 +83,14 @@ some_try_compiles() {
 	[ -z "$limit_reached" ] || return 1 # another try would end the same way
 	bad_at_first=$(count_bad_files)
 	compile "$old_rules" "$@" && return
-	[ "$(count_bad_files)" -gt "$bad_at_first" ] || tidy_messages >"$place/errors" || cannot_save
+	if [ "$(count_bad_files)" -le "$bad_at_first" ]; then
+		tidy_messages >"$place/errors" || cannot_save
+	fi
 	return 1
 }
 
-# Builds these files in $place, with the headers of $reading. If that fails, $problem says why, and $place/errors has any messages.
+# Builds these files in $place, with the headers of $reading.
+# If that fails, $problem says why, and $place/errors has any messages.
 build() {
 	make_empty "$place"
 	true >"$place/errors"

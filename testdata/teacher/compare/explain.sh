@@ -3,34 +3,52 @@
 # spell_out WIDTH START_IS_CUT prints its input so that every byte can be seen. It
 # goes through od because some awks lose the rest of a line at a NUL.
 spell_out() {
-	cut -b "1-$(($1 + 10))" | od -An -v -tx1 | awk -v width="$1" -v start_is_cut="$2" -f "$teacher/compare/spell-out.awk"
+	cut -b "1-$(($1 + 10))" | od -An -v -tx1 |
+		awk -v width="$1" -v start_is_cut="$2" -f "$teacher/compare/spell-out.awk"
 }
 
-# count_moves_read GAME STREAM BYTES prints how many moves the program has read when it has printed that much: see count-moves.c.
+# count_moves_read GAME STREAM BYTES prints how many moves the program
+# has read when it has printed that much: see count-moves.c.
 count_moves_read() (
 	export MOVES_FILE="$boards/$1.moves" STOP_STREAM="$2" STOP_AFTER="$3"
 	play "$1" "$scratch/counted" "$work/count-moves.exe"
 	cat "$scratch/counted.stdout"
 )
 
-# find_move GAME prints the number of the move that the program had come to at the byte that differs, if that is known exactly.
+# find_move GAME prints the number of the move that the program had
+# come to at the byte that differs, if that is known exactly.
 find_move() {
 	at_first_byte=$(count_moves_read "$1" stdout 0) || exit 1
-	case $at_first_byte in 0 | 1) count_moves_read "$1" "$stream" "$bytes_before" ;; esac # more means that it holds its output back
+	# If it has read more than one move before it prints anything, it holds its output back.
+	if [ "$at_first_byte" = 0 ] || [ "$at_first_byte" = 1 ]; then
+		count_moves_read "$1" "$stream" "$bytes_before"
+	fi
 }
 
+# name_move GAME WHO MOVE says when a program came to the byte that differs, unless MOVE is empty.
+name_move() {
+	[ -n "$3" ] || return 0
+	if [ "$3" -eq 0 ]; then
+		echo "$2 came to that byte before the first move."
+	else
+		move_text=$(sed -n "$3p" "$boards/$1.moves")
+		printf '%s\n' "$2 came to that byte in reply to move $3, \"$move_text\"."
+	fi
+}
+
+# name_moves GAME names each program's move, and says what it means if they are not the same.
 name_moves() {
-	reference_move=$(use_reference "$work/known" && find_move "$1") && own_move=$(find_move "$1") || exit 1
-	awk -v reference="$reference_move" -v own="$own_move" '
-		BEGIN { when[0] = "before the first move" }
-		{ when[NR] = "in reply to move " NR ", \"" $0 "\"" }
-		END {
-			if (reference != "") print "The reference came to that byte " when[reference] "."
-			if (own != "") print "This program came to that byte " when[own] "."
-			if (reference == "" || own == "") exit
-			if (own > reference) print "So this program printed too little before it read the next move, or should have ended."
-			if (own < reference) print "So this program printed too much before it read the next move, or stopped too soon."
-		}' "$boards/$1.moves"
+	reference_move=$(use_reference "$work/known" && find_move "$1") || exit 1
+	own_move=$(find_move "$1") || exit 1
+	name_move "$1" "The reference" "$reference_move"
+	name_move "$1" "This program" "$own_move"
+	if [ -z "$reference_move" ] || [ -z "$own_move" ]; then
+		return
+	elif [ "$own_move" -gt "$reference_move" ]; then
+		echo "So this program printed too little before it read the next move, or should have ended."
+	elif [ "$own_move" -lt "$reference_move" ]; then
+		echo "So this program printed too much before it read the next move, or stopped too soon."
+	fi
 }
 
 # show_lines WHO OUTPUT shows three lines from $line on. The quotes show any spaces at their ends.
@@ -42,9 +60,14 @@ show_lines() {
 		awk -v first="$line" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
 }
 
+# describe_game NAME makes a sentence of the game's row in the manual.
+describe_game() {
+	sed -n "s/^| *\`\($1\)\` *| *\(.*[^ ]\) *|\$/The game \"\1\" \2./p" "$teacher/README.md"
+}
+
 # explain_game GAME GOT is for the program in $place, whose output was GOT.
 explain_game() (
-	sed -n "s/^| *\`\(${1#*/}\)\` *| *\(.*[^ ]\) *|\$/The game \"\1\" \2./p" "$teacher/README.md" # its row in the manual
+	describe_game "${1#*/}"
 	echo "The board, with * for a mine:"
 	cat "$boards/${1%/*}/dump"
 	if ! same_output "$boards/$1.want" "$2"; then

@@ -11,10 +11,25 @@ opens() { sed 's/^/1 /' "$@"; }
 flags() { sed 's/^/2 /' "$@"; }
 unflags() { awk -v round="$marks_in_round" '{ print 2, $0; if (round == 3) print 2, $0 }' "$@"; }
 
-# If marks stay on, a game that marks every mine and a safe cell can't end. So the last cell of this list is then left
-# unmarked. On a board with no mine, so is every cell.
-sparing() {
-	awk -v round="$marks_in_round" -v mines="$mines" -v mark="2 $(tail -n 1 "$1")" 'round > 0 || $1 == 1 || mines > 0 && $0 != mark'
+# If marks stay on, a game that marks every mine and a safe cell can't end. So this prints the moves of its
+# input, less those that mark the last cell of a list. On a board with no mine, it leaves out every mark.
+spare_last_of() {
+	if [ "$marks_in_round" != 0 ]; then
+		cat
+	elif [ "$mines" -eq 0 ]; then
+		sed '/^2 /d'
+	else
+		sed "/^2 $(tail -n 1 "$1")\$/d"
+	fi
+}
+
+# Does the same for the last mine. If a marked mine opens, there is no need: that can end the game.
+spare_a_mine_if_needed() {
+	if [ "$marked_mine_opens" = yes ] && [ "$mines" -gt 0 ]; then
+		cat
+	else
+		spare_last_of all_mines
+	fi
 }
 
 # print_moves SEED NAME uses the lists that write_board makes.
@@ -23,31 +38,72 @@ print_moves() {
 	win) opens key all_cells ;; # the moves after the end must be ignored
 	lose) opens safe_cell mine key ;;
 	marks)
-		{ flags all_mines; unflags all_mines; flags safe_cell; unflags safe_cell; } | sparing safe_cell
-		opens safe_cell; flags safe_cell mine mine; opens key
+		{
+			flags all_mines
+			unflags all_mines
+			flags safe_cell
+			unflags safe_cell
+		} | spare_last_of safe_cell
+		opens safe_cell
+		flags safe_cell mine mine
+		opens key
 		;;
-	repeat) sed "s/.*/$(cat safe_cell)/" all_cells | opens; opens key ;;
-	marked) { flags safe_cell mine; opens safe_cell mine; unflags safe_cell mine; opens safe_cell mine; } | sparing "$spared_mines" ;;
-	flood) grep -vxF -f key all_cells | flags | sparing "$spared_mines"; opens key ;;
-	edges) opens off_board; flags off_board; opens key ;;
-	lose_first) awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens; opens key ;; # not the mine that "lose" opens
-	actions) for action in 3 0 -1; do sed "s/^/$action /" safe_cell mine; done; opens key ;;
+	repeat)
+		sed "s/.*/$(cat safe_cell)/" all_cells | opens # as many times as there are cells
+		opens key
+		;;
+	marked)
+		{
+			flags safe_cell mine
+			opens safe_cell mine
+			unflags safe_cell mine
+			opens safe_cell mine
+		} | spare_a_mine_if_needed
+		;;
+	flood)
+		grep -vxF -f key all_cells | flags | spare_a_mine_if_needed
+		opens key
+		;;
+	edges)
+		opens off_board
+		flags off_board
+		opens key
+		;;
+	lose_first)
+		awk -v mines="$mines" 'NR == int(mines / 2) + 1' all_mines | opens # not the mine that "lose" opens
+		opens key
+		;;
+	actions)
+		for action in 3 0 -1; do
+			sed "s/^/$action /" safe_cell mine
+		done
+		opens key
+		;;
 	whole_flood | whole_number | whole_mine)
-		awk -f "$teacher/compare/whole-game.awk" seed="$1" marks_in_round="$marks_in_round" doubts="$doubts" ending="${2#whole_}" board key
+		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
+			marks_in_round="$marks_in_round" doubts="$doubts" board key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
 		opens key
 		;;
 	# Only the reference plays these, to show its rules for marks.
-	round) flags safe_cell flooded_cell; unflags safe_cell flooded_cell; opens key ;;
-	marked_mine) flags mine; awk 'NR == 1' mine safe_cell | opens ;; # safe_cell is for a board with no mine
+	round)
+		flags safe_cell flooded_cell
+		unflags safe_cell flooded_cell
+		opens key
+		;;
+	marked_mine)
+		flags mine
+		awk 'NR == 1' mine safe_cell | opens # safe_cell is for a board with no mine
+		;;
 	esac
 }
 
 # Makes the folder for a seed, and writes the lists of its cells there.
 write_board() (
-	mkdir "$boards/$1" && cd -P "$boards/$1" || exit
+	mkdir "$boards/$1" || exit
+	cd -P "$boards/$1" || exit
 	minesweeper -seed "$1" -libc "$libc" -answer | sed -n 's/^1 //p' >key # the cells that win
 	minesweeper -seed "$1" -libc "$libc" -dump | grep -v '^#' >dump
 	awk '{ for (y = 1; y <= length($0); y++) print NR, y, substr($0, y, 1) }' dump >board
@@ -58,18 +114,31 @@ write_board() (
 	grep -m 1 -vxF -f key -f all_mines all_cells >flooded_cell # one that only a flood opens, if there is any
 	awk 'END { print 0, 1; print $1 + 1, 1; print 1, 0; print 1, $2 + 1 }' all_cells >off_board
 
-	# Few programs stop at the end of their input. So every game ends by opening the mines, through any marks.
+	# Few programs stop at the end of their input. So after every game
+	# come extra moves, which open the mines through any marks.
 	grep . all_mines >last_cells || cp all_cells last_cells # a board with no mine can only be won
-	{ opens last_cells; flags last_cells; opens last_cells; flags last_cells; opens last_cells; } >ending
-	[ -s key ] && [ -s ending ]
+	{
+		opens last_cells
+		flags last_cells
+		opens last_cells
+		flags last_cells
+		opens last_cells
+	} >extra_moves
+	[ -s key ] && [ -s extra_moves ]
 )
 
 write_game() {
-	[ -d "$boards/${1%/*}" ] || write_board "${1%/*}" || stop "the moves for seed ${1%/*} could not be made"
-	errors=$(cd -P "$boards/${1%/*}" && print_moves "${1%/*}" "${1#*/}" 2>&1 >"$boards/$1.moves")
-	[ -z "$errors" ] || stop "the moves for the game ${1#*/} could not be made: $errors"
-	[ -s "$boards/$1.moves" ] || stop "the game ${1#*/} is named in compare/games.sh, but print_moves has no moves for it"
-	cat "$boards/${1%/*}/ending" >>"$boards/$1.moves" || cannot_save
+	game_seed=${1%/*} game_name=${1#*/}
+	if [ ! -d "$boards/$game_seed" ]; then
+		write_board "$game_seed" || stop "the moves for seed $game_seed could not be made"
+	fi
+	errors=$(cd -P "$boards/$game_seed" && print_moves "$game_seed" "$game_name" 2>&1 >"$boards/$1.moves")
+	if [ -n "$errors" ]; then
+		stop "the moves for the game $game_name could not be made: $errors"
+	elif [ ! -s "$boards/$1.moves" ]; then
+		stop "the game $game_name is named in compare/games.sh, but print_moves has no moves for it"
+	fi
+	cat "$boards/$game_seed/extra_moves" >>"$boards/$1.moves" || cannot_save
 }
 
 # Lists the games of each seed, and then those of the further boards. These get only "win", which shows every number.
@@ -78,6 +147,11 @@ list_games() {
 		echo "$scripts" | awk -v seed="$seed" '{ for (i = 1; i <= NF; i++) print seed "/" $i }'
 	done
 	for seed in $seeds; do
-		awk -v seed="$seed" -v left="$further_boards" 'BEGIN { while (left--) print (seed = (seed + 1) * 48271 % 2147483647) "/win" }'
+		awk -v seed="$seed" -v boards="$further_boards" 'BEGIN {
+			for (i = 1; i <= boards; i++) {
+				seed = (seed + 1) * 48271 % 2147483647
+				print seed "/win"
+			}
+		}'
 	done
 }

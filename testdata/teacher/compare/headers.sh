@@ -24,7 +24,8 @@ header_folders() (
 			print (index(folder, "/.") != 0), 0 - shared, ($depth != "include"), depth, folder
 			folder = folder "/" $(depth + 1)
 		}
-	}' | sort -u -k 1,1n -k 2,2n -k 3,3n -k 4,4n -k 5 | cut -d ' ' -f 5- | head -n 100 # a command's length has a limit
+	}' | sort -u -k 1,1n -k 2,2n -k 3,3n -k 4,4n -k 5 | cut -d ' ' -f 5- |
+		head -n 100 # a command's length has a limit
 )
 
 # With -M the compiler only reads the files, and with -H it names each header on stderr.
@@ -40,10 +41,15 @@ find_readings() {
 	header_folders >"$scratch/program/header_folders" || cannot_save
 	readings=teachers_first checksums=''
 	true >"$scratch/program/teachers_first.headers"
-	[ $# -gt 0 ] && [ -d "$path" ] || return 0
+	[ $# -gt 0 ] || return 0
+	[ -d "$path" ] || return 0
 	for reading in $all_readings; do
-		[ "$reading" != own_first ] || [ -n "${CFLAGS:-}" ] || continue # it would be the same as teachers_first
-		build_and_save print_headers "$@" || [ "$reading" != own_if_quoted ] || continue # it can't find their own <name.h>
+		if [ "$reading" = own_first ] && [ -z "${CFLAGS:-}" ]; then
+			continue # it would be the same as teachers_first
+		fi
+		if ! build_and_save print_headers "$@" && [ "$reading" = own_if_quoted ]; then
+			continue # it can't find their own <name.h>
+		fi
 		add_reading_if_new
 		[ -s "$scratch/program/header_folders" ] || break
 		[ -z "$limit_reached" ] || break # the others would end the same way
@@ -63,14 +69,17 @@ list_checksums() {
 # Headers are compared by what is in them, so a true copy of the teacher's header makes no new reading.
 add_reading_if_new() {
 	headers=$(list_named_headers)
-	checksum=$(printf '%s' "$headers" | list_checksums | cksum) || stop "cksum failed, so nobody is judged from here on"
+	if ! checksum=$(printf '%s' "$headers" | list_checksums | cksum); then
+		stop "cksum failed, so nobody is judged from here on"
+	fi
 	case $checksums in *"($checksum)"*) return ;; esac
 	[ -z "$checksums" ] || readings="$readings $reading"
 	checksums="$checksums($checksum)"
 	printf '%s\n' "$headers" >"$scratch/program/$reading.headers" || cannot_save
 }
 
-# Lists the headers that some readings have and others lack, if the hand-in has a file of that name. Each line says whether $reading has it.
+# Lists the headers that some readings have and others lack, if the hand-in
+# has a file of that name. Each line says whether $reading has it.
 list_clashing_headers() {
 	set -- "$scratch/program"/*.headers
 	files_named . | awk -F / -v readings=$# -v own_list="/$reading.headers\$" '
@@ -78,7 +87,12 @@ list_clashing_headers() {
 		/\/bits\/[^\/]*$/         { next } # the inner headers of glibc repeat the names of its outer ones
 		is_own_name[tolower($NF)] { readings_with[$0]++ }
 		FILENAME ~ own_list       { is_read[$0] = 1 }
-		END { for (header in readings_with) if (readings_with[header] < readings) print (is_read[header] ? "with" : "without"), header }
+		END {
+			for (header in readings_with) {
+				if (readings_with[header] == readings) continue
+				print (is_read[header] ? "with" : "without"), header
+			}
+		}
 	' - "$@" | sort
 }
 
@@ -92,12 +106,17 @@ describe_reading() {
 # have its name, and none is beside the source. LIST has the files that the compiler read.
 name_doubtful_headers() {
 	files_named "$header_names" | sed 's#.*/##' | sort | uniq -d | while IFS= read -r name; do
+		[ ! -f "$path$below/$name" ] || continue
 		list_with_headers | name=$name awk -F / '$NF == ENVIRON["name"]' >"$scratch/namesakes"
-		{ [ ! -f "$path$below/$name" ] && [ "$(list_checksums <"$scratch/namesakes" | wc -l)" -gt 1 ]; } || continue
+		versions=$(list_checksums <"$scratch/namesakes" | wc -l)
+		[ "$versions" -gt 1 ] || continue
 		used=''
 		while IFS= read -r header; do
-			! is_listed "$header" <"$1" || used="${used:+$used and }$header"
+			if is_listed "$header" <"$1"; then
+				used="${used:+$used and }$header"
+			fi
 		done <"$scratch/namesakes"
-		tell_both "$path has different headers called $name, and none beside the source: the compiler read ${used:-none of them}"
+		doubt="$path has different headers called $name, and none beside the source"
+		tell_both "$doubt: the compiler read ${used:-none of them}"
 	done
 }

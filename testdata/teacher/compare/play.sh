@@ -2,24 +2,36 @@
 
 most_seconds=5
 
-# play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr. A third argument names a program that starts it.
+# play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr.
+# A third argument names a program that starts it.
 play() {
 	export SEED="${1%/*}"
 	run_and_save "$2" "$most_seconds" "$boards/$1.moves" "${3:-../program.exe}"
 }
 
-# ended_well OUTPUT sees whether the program stopped by itself, with no crash. Thanks to exit-zero.c, the exit status is 0 after
-# any return or exit(). After a signal, it is 128 more than the signal's number. Git Bash gives 127 for a crash.
-ended_well() {
-	problem="does not stop within $most_seconds seconds"
-	[ "$status" != late ] || return 1
-	problem="is still printing after $most_bytes bytes"
-	[ -z "$(find "$1.stdout" "$1.stderr" -size "${most_bytes}c")" ] || return 1
-	problem=crashes
-	[ "$status" -ne 127 ] || return 1
-	[ "$status" -gt 128 ] && [ "$status" -le 192 ] || return 0
-	problem="dies of the signal $(kill -l "$status")"
-	return 1
+# ended_by_itself OUTPUT sees whether the program ended before we had to stop it.
+ended_by_itself() {
+	if [ "$status" = late ]; then
+		problem="does not stop within $most_seconds seconds"
+		return 1
+	fi
+	if [ -n "$(find "$1.stdout" "$1.stderr" -size "${most_bytes}c")" ]; then
+		problem="is still printing after $most_bytes bytes"
+		return 1
+	fi
+}
+
+# Thanks to exit-zero.c, the exit status is 0 after any return or exit().
+# After a signal, it is 128 more than the signal's number. Git Bash gives 127 for a crash.
+did_not_crash() {
+	if [ "$status" -eq 127 ]; then
+		problem=crashes
+		return 1
+	fi
+	if [ "$status" -gt 128 ] && [ "$status" -le 192 ]; then
+		problem="dies of the signal $(kill -l "$status")"
+		return 1
+	fi
 }
 
 # Prints what two files have in common before they differ, or one of them ends.
@@ -28,10 +40,13 @@ common_start() {
 	head -c "${same_bytes:-$(($(wc -c <"$1")))}" "$2"
 } 2>/dev/null
 
-# same_output WANT GOT compares two outputs. If they differ, $stream and $line say where, and $scratch/common has all before it.
+# same_output WANT GOT compares two outputs.
+# If they differ, $stream and $line say where, and $scratch/common has all before it.
 same_output() {
 	for stream in stdout stderr; do
-		[ -s "$1.$stream" ] || [ -s "$2.$stream" ] || continue # stderr is mostly empty, and cmp takes time to start
+		if [ ! -s "$1.$stream" ] && [ ! -s "$2.$stream" ]; then
+			continue # stderr is mostly empty, and cmp takes time to start
+		fi
 		cmp -s "$1.$stream" "$2.$stream" && continue
 		line=$(($(common_start "$1.$stream" "$2.$stream" | tee "$scratch/common" | wc -l) + 1))
 		problem="line $line differs"
@@ -43,7 +58,9 @@ same_output() {
 # play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
 play_right() {
 	play "$1" "$2"
-	ended_well "$2" && same_output "$boards/$1.want" "$2" && return
+	if ended_by_itself "$2" && did_not_crash && same_output "$boards/$1.want" "$2"; then
+		return 0
+	fi
 	problem="seed ${1%/*}, ${1#*/}: $problem"
 	return 1
 }

@@ -1,8 +1,13 @@
 # How compare.sh builds the reference, and finds out how it plays.
 
-# Turns to the reference, as built in this folder. Call it only inside ( ), which keep a student's variables as they are.
+# Turns to the reference, as built in this folder.
+# Call it only inside ( ), which keep a student's variables as they are.
 use_reference() {
 	place=$1 path=$reference_path below=$reference_below reading=$reference_reading
+}
+
+stop_at_reference() {
+	stop "no verdicts from here on, because the reference, $reference, fails: $problem"
 }
 
 build_reference() (
@@ -11,7 +16,7 @@ build_reference() (
 	with_sources build && return
 	explain_build <"$place/errors" >&2
 	blame_unreadable
-	stop "no verdicts from here on, because the reference, $reference, fails: $problem"
+	stop_at_reference
 )
 
 # play_reference GAME saves the output that is wanted. Once that is saved, it must come again.
@@ -19,24 +24,39 @@ play_reference() (
 	use_reference "$work/known"
 	saved_as=$boards/$1.want
 	[ ! -f "$saved_as.stdout" ] || saved_as=$scratch/again
-	play_right "$1" "$saved_as" || stop "no verdicts from here on, because the reference, $reference, fails: $problem"
+	play_right "$1" "$saved_as" || stop_at_reference
 )
 
-# is_over_after GAME COUNT sees whether the reference has ended the game after that many moves. Its words are not known. But once
-# a game is over, other moves change nothing that it prints. So we go on with a mark, then the moves of "ending", and then the game again.
+# is_over_after GAME COUNT sees whether the reference has ended the game after that many moves.
+# Its words are not known. But once a game is over, other moves change nothing that it prints.
+# So we go on with a mark, then the extra moves, and then the game again.
 is_over_after() {
-	awk -v count="$2" 'NR <= count' "$boards/$1.moves" >"$boards/$1.trial.moves"
-	sed -n '1s/^1/2/p' "$boards/${1%/*}/ending" | cat - "$boards/${1%/*}/ending" "$boards/$1.moves" >>"$boards/$1.trial.moves"
+	extra_moves=$boards/${1%/*}/extra_moves
+	{
+		awk -v count="$2" 'NR <= count' "$boards/$1.moves"
+		sed -n '1s/^1/2/p' "$extra_moves" # marks the cell that the first of them opens
+		cat "$extra_moves" "$boards/$1.moves"
+	} >"$boards/$1.trial.moves"
 	play "$1.trial" "$scratch/got" # it may not stop, and then it differs
 	same_output "$boards/$1.want" "$scratch/got"
 }
 
-# Writes a game, saves what the reference prints, and sees whether it ends at its very last move. If that opens a safe cell, it is won.
+# Sets $last_move to the number of the move that should end a game.
+find_last_move() {
+	if [ "${1#*/}" = win ]; then # it goes on after the key, with moves that should never be read
+		last_move=$(($(wc -l <"$boards/${1%/*}/key")))
+	else
+		last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/extra_moves")))
+	fi
+}
+
+# Writes a game, saves what the reference prints, and sees whether it ends
+# at its very last move. If that move opens a safe cell, the game is won.
 reaches_ending() {
 	write_game "$1"
-	last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/ending"))) # the moves of "ending" should never be read
-	[ "${1#*/}" != win ] || last_move=$(($(wc -l <"$boards/${1%/*}/key")))           # nor should those after the key
-	play_right "$1" "$boards/$1.want" && is_over_after "$1" "$last_move" && ! is_over_after "$1" $((last_move - 1))
+	find_last_move "$1"
+	play_right "$1" "$boards/$1.want" || return 1
+	is_over_after "$1" "$last_move" && ! is_over_after "$1" $((last_move - 1))
 }
 
 # With the wrong libc, a loss at the last move would look like a win, but not on every seed.
@@ -51,8 +71,12 @@ every_seed_is_won() {
 find_libc() {
 	build_reference "$work/known" || exit 1
 	for libc in glibc msvc macos; do
-		every_seed_is_won && echo "$libc" && return
-		play_reference "$seed/win" || exit 1 # if it crashed or never stopped on that seed, that is the reason to give
+		if every_seed_is_won; then
+			echo "$libc"
+			return
+		fi
+		# If it crashed or never stopped on that seed, that is the reason to give.
+		play_reference "$seed/win" || exit 1
 	done
 	stop "the reference, $reference, is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
@@ -72,40 +96,56 @@ choose_reference() {
 	exit 1
 }
 
-# Sets $marks_in_round to the number of marks that bring a cell back to hidden: 3 for "* ! ? *", 2 for "* ! *", or 0 if they stay on,
-# as in the printed coursework. 3 is tried first, as some references let a ? open. If no mark ever stops a move, 3 suits any round.
+# Sets $marks_in_round to the number of marks that bring a cell back to hidden:
+#
+#   3   for * ! ? *
+#   2   for * ! *
+#   0   if marks stay on, as in the printed coursework
+#
+# 3 is tried first, as some references let a ? open. If no mark ever stops a move, 3 suits any round.
 find_marks_in_round() {
 	for marks_in_round in 3 2; do
 		reaches_ending 1/round && return
 	done
 	marks_in_round=0
-	note "the reference is not won after safe cells are marked two or three times, so no game needs a mark to come off"
+	seen="the reference is not won after safe cells are marked two or three times"
+	note "$seen, so no game needs a mark to come off"
 }
 
-# The reference's rules for marks may spoil a whole game. Then it is drawn again, with doubts about what a mark stops: see whole-game.awk.
+# The reference's rules for marks may spoil a whole game.
+# Then it is drawn again, with doubts about what a mark stops: see whole-game.awk.
 prepare_whole_game() {
 	for doubts in none mine mine,safe flood mine,flood mine,safe,flood; do
 		reaches_ending "$1" && return
 	done
 	play_reference "$1" || exit 1
-	note "seed ${1%/*}, ${1#*/}: the reference was not seen to be won or lost at the last move, so a fault in that ending can pass"
+	seen="the reference was not seen to be won or lost at the last move"
+	note "seed ${1%/*}, ${1#*/}: $seen, so a fault in that ending can pass"
 }
 
 # Sets $games. "letters" is played once, and last of all.
 prepare_games() {
-	spared_mines=all_mines
-	! reaches_ending 1/marked_mine || spared_mines=/dev/null # a marked mine opens, so a game can end with every mine marked
+	if reaches_ending 1/marked_mine; then
+		marked_mine_opens=yes
+	else
+		marked_mine_opens=no
+	fi
 	games=$(list_games) || stop "the list of games could not be made"
 	for game in $games; do
 		[ ! -f "$boards/$game.want.stdout" ] || continue # every_seed_is_won has saved this one
 		case ${game#*/} in
 		whole_flood | whole_number | whole_mine) prepare_whole_game "$game" ;;
-		*) write_game "$game" && play_reference "$game" || exit 1 ;;
+		*)
+			write_game "$game"
+			play_reference "$game" || exit 1
+			;;
 		esac
 	done
-	if reaches_ending "${games%%/*}/letters"; then
-		games="$games ${games%%/*}/letters"
+	first_seed=${games%%/*}
+	if reaches_ending "$first_seed/letters"; then
+		games="$games $first_seed/letters"
 	else
-		note "after a letter in place of a number, the reference is not won by -answer, so the game \"letters\" is left out"
+		seen="after a letter in place of a number, the reference is not won by -answer"
+		note "$seen, so the game \"letters\" is left out"
 	fi
 }

@@ -37,7 +37,8 @@ list_with_headers() {
 # Lists the files that look like C source, by their names or by an #include, but are not headers.
 list_possible_source() {
 	paths_named '[.](c|cc|cpp|cxx)([.]txt)?$'
-	find -H "$path" -name .git -prune -o -type f ! -name '.*' ! -name '*.[hH]' -exec grep -l '^#include *[<"]' {} + 2>/dev/null
+	find -H "$path" -name .git -prune -o -type f ! -name '.*' ! -name '*.[hH]' \
+		-exec grep -l '^#include *[<"]' {} + 2>/dev/null
 }
 
 name_unbuilt_source() {

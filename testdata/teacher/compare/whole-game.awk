@@ -2,8 +2,15 @@
 # order drawn from the seed, and stray moves come in between. Many of those are refused.
 #
 # It reads two files: "board" has lines such as "2 7 *", and "key" lists the cells that win.
-# It needs four variables: seed, marks_in_round (see reference.sh), doubts and ending. The doubts name what a mark may fail to
-# stop: "mine" (a move on a mine), "safe" (a move on a safe cell) and "flood". The ending is one of these:
+# It needs these variables:
+#
+#   seed             decides the order of the moves
+#   marks_in_round   is 3, 2 or 0: see reference.sh
+#   doubts           names what a mark may fail to stop: "mine" (a move on a mine),
+#                    "safe" (a move on a safe cell) and "flood"
+#   ending           is how the game should end
+#
+# There are three endings:
 #
 #   flood    won by opening a zero, with some of the mines marked
 #   number   won by opening a number, with all of the mines marked
@@ -121,13 +128,25 @@ function wander(cell,    action) {
 	stray(action, around(cell, draw(9)))
 }
 
-# Plays a move, unless it could spoil the ending. Only a game to be lost tries to open a marked mine.
+# Plays a move, unless it could spoil the ending.
 function stray(action, cell) {
 	if (kept_back[cell]) return
-	if (action == OPEN && is_mine[cell] && (shows[cell] != "marked" || ending != "mine" || doubts ~ /mine/)) return
-	if (action == MARK && !is_mine[cell] && shows[cell] == "hidden" && (marks_in_round == 0 || doubts ~ /safe/)) return
-	if (action == MARK && is_mine[cell] && shows[cell] == "marked" && marks_in_round == 3 && ending == "number") return # it must end as !
+	if (action == OPEN && !may_open(cell)) return
+	if (action == MARK && !may_mark(cell)) return
 	play(action, cell)
+}
+
+# Only a game to be lost tries to open a marked mine.
+function may_open(cell) {
+	if (!is_mine[cell]) return 1
+	return shows[cell] == "marked" && ending == "mine" && doubts !~ /mine/
+}
+
+function may_mark(cell) {
+	if (!is_mine[cell] && shows[cell] == "hidden") return marks_in_round > 0 && doubts !~ /safe/
+	# In a game to be won on a number, a marked mine must stay as ! and not go on to ?.
+	if (is_mine[cell] && shows[cell] == "marked") return marks_in_round != 3 || ending != "number"
+	return 1
 }
 
 # ---- The ending. ----
@@ -142,12 +161,14 @@ function plan_the_ending(    i) {
 	}
 	if (ending == "mine") {
 		play(MARK, last_cell)
-		if (marks_in_round == 0 && doubts !~ /safe/) play(OPEN, last_cell) # if marks stay on, no other safe cell has one
+		# If marks stay on, this is the game's only chance to open a marked safe cell.
+		if (marks_in_round == 0 && doubts !~ /safe/) play(OPEN, last_cell)
 		kept_back[last_mine] = 1
 	}
 }
 
-# No flood opens a cell of the key but its own. On a board that lacks the kind that is wanted, any cell of the key will do.
+# No flood opens a cell of the key but its own.
+# On a board that lacks the kind that is wanted, any cell of the key will do.
 function choose_last_cell(    i, cell, other_kind) {
 	for (i = 1; i <= cells; i++) {
 		cell = order[i]
@@ -163,6 +184,7 @@ function play_the_ending(    i) {
 	for (i = 1; i <= cells && ending == "number"; i++) {
 		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
 	}
-	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/) play(OPEN, last_mine) # with one mine, no other game opens it marked
+	# If marks stay on and there is only one mine, no other game tries to open it while it is marked.
+	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/) play(OPEN, last_mine)
 	play(OPEN, ending == "mine" ? last_mine : last_cell)
 }

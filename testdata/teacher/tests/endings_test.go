@@ -39,7 +39,7 @@ for ROUND in 2 0 3; do for OPENS in 0 1 2; do for FLOODS in 0 1; do
 			marks) write_game "$seed/marks" && play_reference "$seed/marks" ;;
 			*) prepare_whole_game "$seed/$name" ;;
 			esac
-			moves=$(($(wc -l <"$boards/$seed/$name.moves") - $(wc -l <"$boards/$seed/ending")))
+			moves=$(($(wc -l <"$boards/$seed/$name.moves") - $(wc -l <"$boards/$seed/extra_moves")))
 			echo "$ROUND $OPENS $FLOODS $seed $name: $moves moves, $(tail -n 1 "$boards/$seed/$name.want.stdout")"
 		done
 	done
