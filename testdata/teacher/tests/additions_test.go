@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,12 +34,34 @@ func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
 				writeFileOrFail(t, filepath.Join(dir, folder, "names.c"), "int "+cNamesOfOurs+";\n"+usesNames)
 			}
 			writeChangedCoursework(t, filepath.Join(dir, "alarm.c"), slices.Concat(atTop(`void alarm(void) { puts("oops"); }`), atMove(7, "alarm()"))...)
-			writeChangedCoursework(t, filepath.Join(dir, "waits.c"), atMove(3, `puts("oops"); system("(sleep 20; touch \"$testDir/outlived\") &")`)...)
-			stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c right faulty alarm.c waits.c && [ ! -e outlived ]",
-				"pass right", "FAIL faulty: .*", "FAIL alarm.c: .*", "FAIL waits.c: .*")
+			stderr := wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c right faulty alarm.c",
+				"pass right", "FAIL faulty: .*", "FAIL alarm.c: .*")
 			wantMovesNamed(t, stderr, 2, "faulty", 7, 7)
 			wantMovesNamed(t, stderr, 3, "alarm.c", 7, 7)
 		})
+	}
+}
+
+// The program runs for its game, and twice more to name its move. Each time it leaves a sleep
+// behind, and makes a folder with the number of that process: some of those runs may not write a file.
+func TestSlowNothingOutlivesItsProgram(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	needTool(t, "ps")
+	const leavesSleep = `system("sleep 600 >/dev/null 2>&1 & mkdir -p \"$testDir/started/$!\"");`
+	writeProgramInParts(t, filepath.Join(dir, "leaves"), slices.Concat(atStart(leavesSleep), atMove(3, `puts("oops")`))...)
+	writeFileOrFail(t, filepath.Join(dir, "leaves", "names.c"), "int setpgid;\n")
+	wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c leaves", "FAIL leaves: .*")
+	started, err := os.ReadDir(filepath.Join(dir, "started"))
+	if err != nil || len(started) != 3 {
+		t.Errorf("%d sleeps were started (%v), want 3", len(started), err)
+	}
+	for _, process := range started {
+		// Z is the state of a process that has ended, and that nobody has waited for.
+		if state, _ := runInShell(t, dir, "ps -o stat= -p "+process.Name()+" | grep -v Z"); state != "" {
+			t.Errorf("process %s outlived the program that started it", process.Name())
+			runInShell(t, dir, "kill "+process.Name())
+		}
 	}
 }
 

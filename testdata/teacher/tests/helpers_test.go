@@ -1,4 +1,5 @@
-// The tests of the teacher's scripts. They use the scripts and the game from outside, as a teacher does.
+// The tests of the teacher's scripts. Most run a whole script, as a teacher does. A few run
+// one part by itself: whole-game.awk, the functions of common.sh, or those that prepare the games.
 //
 //	handout_test.go   handout.sh, and how a handout tutors a student
 //	mark_test.go      mark.sh
