@@ -12,7 +12,7 @@
 #   games.sh       writes the moves                $boards
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
-#                                                  $doubts and $games, before any student
+#                                                  $doubts, $covers and $games, before any student
 #   explain.sh     explains a game to a student    nothing
 #
 # The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds.
@@ -89,6 +89,7 @@ with_sources choose_reference
 name_doubtful_headers "$scratch/program/$reading.headers" >/dev/null
 with_sources list_with_headers | list_checksums >"$work/reference_checksums" || cannot_save
 find_marks_in_round
+try_marked_mine
 prepare_games
 
 # ---- The students. ----

@@ -25,7 +25,7 @@ spare_last_of() {
 
 # Does the same for the last mine. If a marked mine opens, there is no need: that can end the game.
 spare_a_mine_if_needed() {
-	if [ "$marked_mine_opens" = yes ] && [ "$mines" -gt 0 ]; then
+	if [ "$marked_mine_opens" = yes ]; then
 		cat
 	else
 		spare_last_of all_mines
@@ -81,7 +81,7 @@ print_moves() {
 		;;
 	whole_flood | whole_number | whole_mine)
 		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
-			marks_in_round="$marks_in_round" doubts="$doubts" board key
+			marks_in_round="$marks_in_round" doubts="$doubts" covers="$covers" board key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
@@ -95,7 +95,7 @@ print_moves() {
 		;;
 	marked_mine)
 		flags mine
-		awk 'NR == 1' mine safe_cell | opens # safe_cell is for a board with no mine
+		opens mine
 		;;
 	esac
 }

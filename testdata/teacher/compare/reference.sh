@@ -112,10 +112,34 @@ find_marks_in_round() {
 	note "$seen, so no game needs a mark to come off"
 }
 
-# The reference's rules for marks may spoil a whole game.
-# Then it is drawn again, with doubts about what a mark stops: see whole-game.awk.
+# Sets $marked_mine_opens.
+try_marked_mine() {
+	if [ "$mines" -gt 0 ] && reaches_ending 1/marked_mine; then
+		marked_mine_opens=yes
+	else
+		marked_mine_opens=no
+	fi
+}
+
+# Sees whether this whole game should cover the board, so that no cell is hidden. It must
+# still be able to end from there: by taking a mark off, or else by opening a marked mine.
+should_cover() {
+	case ${1#*/} in
+	whole_number) [ "$marks_in_round" != 0 ] ;;
+	whole_mine) [ "$marks_in_round" = 0 ] && [ "$marked_mine_opens" = yes ] ;;
+	*) false ;;
+	esac
+}
+
+# The reference's rules for marks may spoil a whole game. Then it is drawn again: first
+# without covering the board, and then with doubts about what a mark stops. See whole-game.awk.
 prepare_whole_game() {
 	for doubts in none mine mine,safe flood mine,flood mine,safe,flood; do
+		if should_cover "$1"; then
+			covers=yes
+			reaches_ending "$1" && return
+		fi
+		covers=no
 		reaches_ending "$1" && return
 	done
 	play_reference "$1" || exit 1
@@ -125,11 +149,6 @@ prepare_whole_game() {
 
 # Sets $games. "letters" is played once, and last of all.
 prepare_games() {
-	if reaches_ending 1/marked_mine; then
-		marked_mine_opens=yes
-	else
-		marked_mine_opens=no
-	fi
 	games=$(list_games) || stop "the list of games could not be made"
 	for game in $games; do
 		[ ! -f "$boards/$game.want.stdout" ] || continue # every_seed_is_won has saved this one

@@ -8,6 +8,7 @@
 #   marks_in_round   is 3, 2 or 0: see reference.sh
 #   doubts           names what a mark may fail to stop: "mine" (a move on a mine),
 #                    "safe" (a move on a safe cell) and "flood"
+#   covers           is "yes" if every cell is to be open or marked, just before the end
 #   ending           is how the game should end
 #
 # There are three endings:
@@ -180,11 +181,25 @@ function choose_last_cell(    i, cell, other_kind) {
 	return other_kind
 }
 
-function play_the_ending(    i) {
-	for (i = 1; i <= cells && ending == "number"; i++) {
+function mark_hidden_mines(    i) {
+	for (i = 1; i <= cells; i++) {
 		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
 	}
+}
+
+# Leaves no cell hidden, with a mark on a safe one. That is not a win.
+function cover_the_board(    i) {
+	for (i = 1; i <= cells; i++) {
+		if (shows[order[i]] == "hidden") play(MARK, order[i])
+	}
+}
+
+function play_the_ending(    final_cell) {
+	final_cell = (ending == "mine") ? last_mine : last_cell
+	if (ending == "number") mark_hidden_mines()
 	# If marks stay on and there is only one mine, no other game tries to open it while it is marked.
 	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/) play(OPEN, last_mine)
-	play(OPEN, ending == "mine" ? last_mine : last_cell)
+	if (covers == "yes") cover_the_board()
+	while (marks_in_round > 0 && shows[final_cell] != "hidden") play(MARK, final_cell)
+	play(OPEN, final_cell)
 }

@@ -18,12 +18,11 @@ import (
 //	floods   1 if a flood goes through a mark, and otherwise 0
 func withRules(round, opens, floods string) []string {
 	const afterChecks = "        return REFUSED;\n    }\n"
-	const inFlood = "            for (int j = y - 1; j <= y + 1; j++) {\n"
 	return []string{
 		cIfUnmarking + " {", fmt.Sprintf(`if (action == 2 && showMap[x][y] == '!' && %[1]s != 2) { showMap[x][y] = %[1]s ? '?' : '!'; return PLAYED; }
 			if (action == 2 && IS_MARKED(x, y)) {`, round),
 		afterChecks, afterChecks + fmt.Sprintf("if (action == 1 && IS_MARKED(x, y) && %s + (mineMap[x][y] == '1') >= 2) showMap[x][y] = '*';", opens),
-		inFlood, inFlood + fmt.Sprintf("if (%s && IS_MARKED(i, j)) showMap[i][j] = '*';", floods),
+		cStartOfOpen, fmt.Sprintf("if (%s && IS_MARKED(x, y)) showMap[x][y] = '*';", floods) + cStartOfOpen,
 		"#define COLS", "#define IS_MARKED(x, y) (showMap[x][y] == '!' || showMap[x][y] == '?')\n#define COLS",
 	}
 }
@@ -33,10 +32,11 @@ const playsUnderAllRules = `
 for ROUND in 2 0 3; do for OPENS in 0 1 2; do for FLOODS in 0 1; do
 	make_empty "$boards"
 	find_marks_in_round
+	try_marked_mine
 	for seed in $seeds; do
-		for name in marks whole_flood whole_number whole_mine; do
+		for name in marks flood whole_flood whole_number whole_mine; do
 			case $name in
-			marks) write_game "$seed/marks" && play_reference "$seed/marks" ;;
+			marks | flood) write_game "$seed/$name" && play_reference "$seed/$name" ;;
 			*) prepare_whole_game "$seed/$name" ;;
 			esac
 			moves=$(($(wc -l <"$boards/$seed/$name.moves") - $(wc -l <"$boards/$seed/extra_moves")))
@@ -48,10 +48,12 @@ done; done; done`
 // wantEndingsReached goes by what the reference itself says, and not by what compare.sh makes of it.
 func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
 	dir := startTeacherTest(t)
-	const tells = `printf("%%s at move %%d, with %%d hidden and %%d marked\n", %q, tally, row * col - mines - safeCount, SHOWING('!'));`
+	const tells = `printf("%%s at move %%d, with %%d hidden and %%d marked%%s\n", %q, tally, row * col - mines - safeCount, SHOWING('!'),
+		was_covered ? ", after a covered board" : "");`
 	writeVariant(t, filepath.Join(dir, "ours.c"), changed("",
 		"row = 9, col = 9, mines = 10", fmt.Sprintf("row = %d, col = %d, mines = %d", rows, cols, mines),
-		"switch (handle_input(", "tally++; switch (handle_input(",
+		"switch (handle_input(", "tally++; was_covered |= !SHOWING('*') && !SHOWING('?'); switch (handle_input(",
+		"safeCount = 0;", "safeCount = 0, was_covered = 0;",
 		`printf("result: won\n");`, fmt.Sprintf(tells, "won"), `printf("result: lost\n");`, fmt.Sprintf(tells, "lost")),
 		withRules(`atoi(getenv("ROUND"))`, `atoi(getenv("OPENS"))`, `atoi(getenv("FLOODS"))`)...)
 	start, _, _ := strings.Cut(readProjectFile(t, "testdata/teacher/compare.sh"), "\nfind_marks_in_round\n")
@@ -59,16 +61,20 @@ func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
 	stdout, stderr, err := runTeacherScript(t, dir, fmt.Sprintf(
 		`ROUND=2 OPENS=0 FLOODS=0 SEEDS='%s' SIZE='%d %d %d' sh -c "$(cat script)" "$scripts/script" ours.c nobody`, seeds, rows, cols, mines))
 	games := strings.Split(strings.TrimSpace(stdout), "\n")
-	if err != nil || len(games) != 18*4*len(strings.Fields(seeds)) || strings.Contains(stderr, "whole_") {
+	if err != nil || len(games) != 18*5*len(strings.Fields(seeds)) || strings.Contains(stderr, "whole_") {
 		t.Fatalf("%v\n%s%s", err, stderr, stdout)
 	}
+	covered := map[string]bool{} // for each set of rules and each seed
 	for _, game := range games {
-		parts := regexp.MustCompile(`(\w+): (\d+) moves, (.*)`).FindStringSubmatch(game)
-		name, lastMove, ending := parts[1], parts[2], parts[3]
+		parts := regexp.MustCompile(`(.*) (\w+): (\d+) moves, (.*)`).FindStringSubmatch(game)
+		rules, name, lastMove, ending := parts[1], parts[2], parts[3], parts[4]
+		covered[rules] = covered[rules] || strings.HasSuffix(ending, "after a covered board")
 		want := "won at move " + lastMove + ", "
 		switch {
 		case name == "marks":
 			want = "won "
+		case name == "flood":
+			want = "" // it may end either way
 		case name == "whole_number":
 			want += fmt.Sprintf("with 0 hidden and %d marked", mines)
 		case name == "whole_mine" && mines > 0:
@@ -76,6 +82,13 @@ func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
 		}
 		if !strings.HasPrefix(ending, want) {
 			t.Errorf("%s; want %q", game, want)
+		}
+	}
+	for rules, wasCovered := range covered {
+		// If marks stay on, only a marked mine can be counted on to end the game from there.
+		isDeadEnd := strings.HasPrefix(rules, "0 0 ") || strings.HasPrefix(rules, "0 ") && mines == 0
+		if !wasCovered && !isDeadEnd {
+			t.Errorf("%s: no game has a board with no hidden cell and a mark on a safe one", rules)
 		}
 	}
 }
@@ -106,6 +119,17 @@ func TestSlowWinningIsTriedThoughAMarkedMineExplodes(t *testing.T) {
 	}
 }
 
+// Their floods go through marks, so the game "flood" does not cover the board.
+func TestSlowCoveredBoardIsNoWin(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for game, rules := range map[string][]string{"whole_number": withRules("2", "0", "1"), "whole_mine": withRules("0", "1", "1")} {
+		t.Run(game, func(t *testing.T) {
+			bug := bugsCalled(t, "no cell left hidden wins")[0].failsBy(game + `: line \d+ differs`)
+			judgePlantedBugs(t, "SEEDS=21", []variant{bug}, rules...)
+		})
+	}
+}
+
 func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
@@ -114,6 +138,7 @@ func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
 		"no win while a mine is marked": {"seed 11, whole_flood" + missed, "seed 11, whole_number" + missed},
 		"marking every mine wins":       {"seed 11, whole_number" + missed},
 		"marks run out":                 nil,
+		"no cell left hidden wins":      nil,
 	} {
 		writeVariant(t, filepath.Join(dir, "ours.c"), bugsCalled(t, rule)[0])
 		stderr := wantVerdictLines(t, dir, "SEEDS=11 compare.sh ours.c ours.c", "pass ours.c")

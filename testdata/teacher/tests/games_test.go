@@ -340,7 +340,7 @@ func writeWholeGames(t *testing.T, dir, awk string, seed, rows, cols, mines int)
 		./game.exe %[1]s -answer | sed -n 's/^1 //p' >key
 		./game.exe %[1]s -dump | awk 'NR > 1 { for (y = 1; y <= length($0); y++) print NR - 1, y, substr($0, y, 1) }' >board
 		for ending in flood number mine; do
-			%s -v seed=%d -v marks_in_round=2 -v doubts=none -v ending=$ending -f "$scripts/compare/whole-game.awk" board key >$ending
+			%s -v seed=%d -v marks_in_round=2 -v doubts=none -v covers=no -v ending=$ending -f "$scripts/compare/whole-game.awk" board key >$ending
 		done`, flags, awk, seed))
 	return flags
 }
