@@ -24,18 +24,35 @@ same_rubbish=$(flags_taken -ftrivial-auto-var-init=pattern)
 one_error=-fmax-errors=1
 [ -n "$(flags_taken "$one_error")" ] || one_error=-Wfatal-errors
 
-# Our own C is built once. It gets CFLAGS if it can, as they may choose the kind of processor.
+# Our own C is built once, and always as C. These flags undo those
+# of a teacher's that would hide our time() and sleep() from the linker.
+our_flags="-w -fno-lto$(flags_taken -fno-whole-program)"
+
+# CFLAGS may choose the kind of processor, so our C needs them too. But it must
+# not get a file that they -include, or a program would have that file's code twice.
+shared_flags=$(printf '%s\n' "${CFLAGS:-}" | sed -E 's/(^|[[:space:]])-include[[:space:]]*[^[:space:]]+//g')
+
+# build_ours FIRST_FLAGS OTHER_FLAGS ARGUMENT... tries the other flags if the first do not work.
+# shellcheck disable=SC2086 # each variable may hold several flags
 build_ours() {
-	# shellcheck disable=SC2086
-	"$compiler" "$@" ${CFLAGS:-} -w -fno-lto 2>/dev/null && return
-	"$compiler" "$@" || stop "$compiler cannot build our own C"
+	first_flags=$1 other_flags=$2
+	shift 2
+	"$compiler" -x c "$@" $first_flags $our_flags 2>/dev/null && return
+	"$compiler" -x c "$@" $other_flags $our_flags || stop "$compiler cannot build our own C"
 }
-build_ours -c -o "$work/additions.o" "$teacher/additions.c"
-build_ours -o "$work/count-moves.exe" "$teacher/count-moves.c"
+build_ours "$shared_flags" '' -c -o "$work/additions.o" "$teacher/additions.c"
+build_ours '' "$shared_flags" -o "$work/count-moves.exe" "$teacher/count-moves.c" # it is linked with no student's code
 
 # run_compiler ARGUMENT... adds CFLAGS, and the hand-in's folders of headers in the place that $reading gives them.
 # shellcheck disable=SC2086 # CFLAGS may hold several flags
 run_compiler() {
+	for argument; do # g++ takes a .c file for C++, unless "-x c" comes just before it
+		shift
+		case $argument in
+		*.c) set -- "$@" -x c "$argument" ;;
+		*) set -- "$@" "$argument" ;;
+		esac
+	done
 	case $reading in
 	own_if_quoted) header_flag=-iquote ;;
 	own_last) header_flag=-idirafter ;;

@@ -88,6 +88,30 @@ func TestSlowTeachersFlagsMayNameAFile(t *testing.T) {
 	wantVerdictLines(t, dir, "SEEDS=1 CFLAGS=given.c compare.sh ours.c ours.c", "pass ours.c")
 }
 
+func TestSlowOurCWorksWhateverBuildsThePrograms(t *testing.T) {
+	skipUnlessAskedFor(t)
+	for _, settings := range []string{"CC=c++", "CFLAGS='-O2 -fwhole-program'", "CFLAGS='-include given.h'"} {
+		t.Run(settings, func(t *testing.T) {
+			dir := startComparing(t)
+			needTool(t, "c++")
+			writeFileOrFail(t, filepath.Join(dir, "given.h"), "int given(void) { return 1; }\n")
+			writeChangedCoursework(t, filepath.Join(dir, "pauses.cpp"), slices.Concat(atTop("#include <unistd.h>"), atStart("sleep(60);"))...)
+			writeChangedCoursework(t, filepath.Join(dir, "faulty.c"), atMove(7, `puts("oops")`)...)
+			stderr := wantVerdictLines(t, dir, settings+" SEEDS=1 compare.sh ours.c pauses.cpp faulty.c", "pass pauses.cpp", "FAIL faulty.c: .* differs")
+			wantMovesNamed(t, stderr, 2, "faulty.c", 7, 7)
+		})
+	}
+}
+
+// If only the first file were built as C, the two would not link.
+func TestSlowEveryFileIsBuiltAsC(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	needTool(t, "c++")
+	writeProgramInParts(t, filepath.Join(dir, "parts"))
+	wantVerdictLines(t, dir, "CC=c++ SEEDS=1 compare.sh ours.c parts", "pass parts")
+}
+
 // Each program waits for its clock to start. If the clock's pause took no time, it would end the game.
 func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
 	skipUnlessAskedFor(t)
