@@ -7,14 +7,14 @@
  */
 #define _GNU_SOURCE /* or the teacher's -std could hide them */
 #ifndef _WIN32
-#include <sys/select.h>
+#include <poll.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 extern __typeof__(getpid) __getpid;
-extern __typeof__(select) __select;
+extern __typeof__(poll) __poll;
 extern __typeof__(setpgid) __setpgid;
 #define getpid __getpid
-#define select __select
+#define poll __poll
 #define setpgid __setpgid
 #endif
 #endif

@@ -60,7 +60,7 @@ static void become_the_program(int stream, int file, long bytes)
     dup2(nowhere, STDERR_FILENO);
     dup2(file, stream);
     set_limit(RLIMIT_FSIZE, bytes);
-    set_limit(RLIMIT_CORE, 0);
+    set_limit(RLIMIT_CORE, 1); /* not 0, which Linux ignores where a service collects the records of crashes */
     signal(SIGXFSZ, SIG_DFL);
     alarm(2); /* for a program that hangs just there */
     execl("../program.exe", "../program.exe", (char *)NULL);

@@ -7,41 +7,50 @@
  * be relied on under Windows, so there a pause is real.
  */
 #if !defined(_WIN32) && !defined(__CYGWIN__)
+#include <errno.h>
 #include <time.h>
 
-/* Each thread has a copy of this. It is 0 in all but the main one. */
-static __thread pid_t main_process;
+#define LONGEST_PAUSE 3600 /* in seconds. No run lasts so long, and its milliseconds fit an int. */
+
+static pid_t main_process;
+static int *main_errno; /* each thread has an errno of its own, so its address tells the threads apart */
 
 __attribute__((constructor)) static void remember_main_thread(void)
 {
     main_process = getpid();
+    main_errno = &errno;
 }
 
-static int wait_unless_in_main(time_t seconds, long microseconds)
+static int is_main_thread(void)
 {
-    struct timeval length;
-    if (main_process == getpid()) {
+    return getpid() == main_process && &errno == main_errno;
+}
+
+static int pause_if_real(double seconds)
+{
+    if (is_main_thread() || seconds <= 0) {
         return 0;
     }
-    length.tv_sec = seconds + microseconds / 1000000;
-    length.tv_usec = microseconds % 1000000;
-    return select(0, NULL, NULL, NULL, &length); /* with no files to watch, it only waits */
+    if (seconds > LONGEST_PAUSE) {
+        seconds = LONGEST_PAUSE;
+    }
+    return poll(NULL, 0, (int)(seconds * 1000) + 1); /* with no files to watch, it only waits */
 }
 
 __attribute__((weak)) unsigned sleep(unsigned seconds)
 {
-    wait_unless_in_main(seconds, 0);
+    pause_if_real(seconds);
     return 0;
 }
 
 __attribute__((weak)) int usleep(useconds_t microseconds)
 {
-    return wait_unless_in_main(0, microseconds);
+    return pause_if_real(microseconds / 1e6);
 }
 
 __attribute__((weak)) int nanosleep(const struct timespec *wanted, struct timespec *left)
 {
-    int result = wait_unless_in_main(wanted->tv_sec, wanted->tv_nsec / 1000);
+    int result = pause_if_real(wanted->tv_sec + wanted->tv_nsec / 1e9);
     if (result != 0 && left != NULL) {
         *left = *wanted; /* a signal cut the pause short, and the program may ask for the rest */
     }

@@ -21,7 +21,7 @@ func atStart(code string) []string {
 }
 
 // Our C calls each of these, or defines it, or includes a header that declares it.
-const cNamesOfOurs = "sleep, usleep, nanosleep, alarm, send, signal, close, fork, creat, select, setpgid, getpid, random, clock, pinned_time"
+const cNamesOfOurs = "sleep, usleep, nanosleep, alarm, send, signal, close, fork, creat, select, poll, setpgid, getpid, random, clock, pinned_time"
 
 func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
 	skipUnlessAskedFor(t)
@@ -63,6 +63,19 @@ func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 			runInShell(t, dir, "kill "+process.Name())
 		}
 	}
+}
+
+// The runs that name a move are stopped by a signal. On Linux, only a limit of 1 byte keeps that from being recorded.
+func TestSlowStoppingAProgramLeavesNoCrashRecord(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	if limit, _ := runInShell(t, dir, "ulimit -H -c"); limit == "0\n" {
+		t.Skip("the limit cannot be raised from 0 here")
+	}
+	const tellsLimit = `struct rlimit core; getrlimit(RLIMIT_CORE, &core);
+		if (getenv("STOP_AFTER") && core.rlim_cur == 1) system("mkdir -p \"$testDir/one-byte\""); puts("oops");`
+	writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(atTop("#include <sys/resource.h>"), atStart(tellsLimit))...)
+	wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c ann.c && ls -d one-byte", "FAIL ann.c: .*", "one-byte")
 }
 
 // Under -std=c99, nanosleep is declared only if the program asks for it before any header is read.
