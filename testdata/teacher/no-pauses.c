@@ -2,12 +2,17 @@
  * Part of additions.c. It makes a pause take no time in the thread that runs main. In any other
  * thread or process a pause is real, or a clock that counts seconds there would race the game.
  *
+ * But the program may be waiting for that thread. So a real pause makes the file $PAUSED_FILE. If the
+ * program is then late, compare/play.sh plays it again with $NO_PAUSES set, and no pause is real.
+ *
  * The linker takes these in place of the C library's. They are "weak", so a
  * student's own function of the same name is taken in place of ours. That can't
  * be relied on under Windows, so there a pause is real.
  */
 #if !defined(_WIN32) && !defined(__CYGWIN__)
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 #define LONGEST_PAUSE 3600 /* in seconds. No run lasts so long, and its milliseconds fit an int. */
@@ -26,11 +31,21 @@ static int is_main_thread(void)
     return getpid() == main_process && &errno == main_errno;
 }
 
+static void make_paused_file(void)
+{
+    const char *path = getenv("PAUSED_FILE");
+    FILE *file = path != NULL ? fopen(path, "w") : NULL;
+    if (file != NULL) {
+        fclose(file);
+    }
+}
+
 static int pause_if_real(double seconds)
 {
-    if (is_main_thread() || seconds <= 0) {
+    if (is_main_thread() || getenv("NO_PAUSES") != NULL || seconds <= 0) {
         return 0;
     }
+    make_paused_file();
     if (seconds > LONGEST_PAUSE) {
         seconds = LONGEST_PAUSE;
     }

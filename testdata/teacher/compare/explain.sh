@@ -79,6 +79,10 @@ explain_game() (
 		show_lines "The reference" "$boards/$1.want"
 		show_lines "This program" "$2"
 	fi
+	if [ -f "$place/no_pauses" ]; then
+		printf '\n%s\n' "This program had been late after a pause in one of its threads."
+		echo "So this game was played with no pauses: sleep, usleep and nanosleep took no time."
+	fi
 	if [ -s "$2.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'
 		show_start error <"$2.stderr" | spell_out 310 0

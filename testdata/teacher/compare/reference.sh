@@ -55,8 +55,13 @@ find_last_move() {
 reaches_ending() {
 	write_game "$1"
 	find_last_move "$1"
-	play_right "$1" "$boards/$1.want" || return 1
-	is_over_after "$1" "$last_move" && ! is_over_after "$1" $((last_move - 1))
+	if play_right "$1" "$boards/$1.want" && is_over_after "$1" "$last_move"; then
+		is_over_after "$1" $((last_move - 1)) || return 0
+	fi
+	if [ "$turned_pauses_off" = yes ]; then
+		rm "$place/no_pauses" # it may have been late only because this game does not suit it
+	fi
+	return 1
 }
 
 # With the wrong libc, a loss at the last move would look like a win, but not on every seed.

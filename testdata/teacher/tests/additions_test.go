@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -149,6 +150,86 @@ func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
 		line, want = line+" "+c.name, append(want, "pass "+c.name)
 	}
 	wantVerdictLines(t, dir, line, want...)
+}
+
+// withThread changes coursework.c so that a thread runs some code beside the game. More code runs at the program's end.
+func withThread(code, atEnd string) []string {
+	const frame = `#include <pthread.h>
+		#include <sched.h>
+		#include <unistd.h>
+		pthread_t thread;
+		volatile int started, done;
+		void *run(void *unused) { started = 1; %s; return NULL; }
+		void finish(void) { done = 1; %s; }`
+	return slices.Concat(atTop(fmt.Sprintf(frame, code, atEnd)),
+		atStart("pthread_create(&thread, NULL, run, NULL); while (!started) sched_yield(); atexit(finish);"))
+}
+
+// quittingClock ends the game after a minute. With no pauses it would race the game, and the join makes sure that it wins.
+var quittingClock = slices.Concat(withThread(`sleep(60); puts("time is up"); _exit(0)`, ""),
+	[]string{"atexit(finish);", `atexit(finish); if (getenv("NO_PAUSES")) pthread_join(thread, NULL);`})
+
+var joinedClock = withThread("do sleep(60); while (!done)", "pthread_join(thread, NULL)")
+
+func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const compare = "SEEDS=1 CFLAGS=-pthread compare.sh "
+	t.Run("a joined clock, and then one that quits", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "joins.c"), joinedClock...)
+		writeChangedCoursework(t, filepath.Join(dir, "quits.c"), quittingClock...)
+		wantVerdictLines(t, dir, compare+"joins.c joins.c quits.c", "pass joins.c", "pass quits.c")
+	})
+	t.Run("the same two in one hand-in", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "ann", "a.c"), slices.Concat(joinedClock, atMove(7, `puts("oops")`))...)
+		writeChangedCoursework(t, filepath.Join(dir, "ann", "b.c"), quittingClock...)
+		wantVerdictLines(t, dir, compare+"ours.c ann", "pass ann")
+	})
+	t.Run("a game in a thread", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), "int main(", "int play(", "switch (handle_input(", "sleep(1); switch (handle_input(",
+			"#define ROWS", `#include <pthread.h>
+			#include <unistd.h>
+			int play(int, char **);
+			void *run(void *unused) { play(1, NULL); return NULL; }
+			int main(void) { pthread_t thread; pthread_create(&thread, NULL, run, NULL); return pthread_join(thread, NULL); }
+			#define ROWS`)
+		wantVerdictLines(t, dir, compare+"ours.c ann.c", "pass ann.c")
+	})
+	t.Run("a fault is still named", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(joinedClock, atMove(7, `puts("oops")`))...)
+		stderr := wantVerdictLines(t, dir, compare+"ours.c ann.c", `FAIL ann.c: seed 1, win: line \d+ differs`)
+		wantMovesNamed(t, stderr, 1, "ann.c", 7, 7)
+		wantKeptText(t, stderr, "1-ann.c.txt", "played with no pauses")
+	})
+}
+
+// Each of these is late for some other reason than its clock, which would end the game if its pause were not real.
+func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const compare = "SEEDS=1 CFLAGS=-pthread compare.sh "
+	t.Run("a hang", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, atMove(3, "pause()"))...)
+		wantVerdictLines(t, dir, compare+"ours.c ann.c", "FAIL ann.c: seed 1, win: does not stop .*")
+	})
+	t.Run("a suspended machine", func(t *testing.T) {
+		dir := startComparing(t)
+		lateOnce := atMove(3, fmt.Sprintf(`if (fopen(%q, "wx")) pause()`, filepath.Join(dir, "was-late")))
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, lateOnce)...)
+		wantVerdictLines(t, dir, compare+"ours.c ann.c", "pass ann.c")
+	})
+	// Without pauses, this clock wins its race at the first refusal, which is all that "letters" prints before it hangs.
+	t.Run("a reference that hangs at a letter", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "hangs.c"), slices.Concat(withThread("sleep(60)", ""), []string{
+			"int action, x, y;", `int action, x, y; if (line[4] == 'a') pause();`,
+			cAfterRefusal, cAfterRefusal + `if (getenv("NO_PAUSES")) exit(0);`})...)
+		writeChangedCoursework(t, filepath.Join(dir, "bug.c"), bugsCalled(t, "a mark may be off the board")[0].changes...)
+		wantVerdictLines(t, dir, compare+"hangs.c bug.c", "FAIL bug.c: seed 1, edges: .*") // so the reference plays "edges" again
+	})
 }
 
 func TestSlowPauseTakesNoTime(t *testing.T) {
