@@ -36,13 +36,18 @@ name_move() {
 	fi
 }
 
-# name_moves GAME names each program's move, and says what it means if they are not the same.
+# name_moves GAME names each program's move, and says what follows if one is unknown or they differ.
 name_moves() {
 	reference_move=$(use_reference "$work/known" && find_move "$1") || exit 1
 	own_move=$(find_move "$1") || exit 1
 	name_move "$1" "The reference" "$reference_move"
 	name_move "$1" "This program" "$own_move"
-	if [ -z "$reference_move" ] || [ -z "$own_move" ]; then
+	if [ -z "$own_move" ]; then
+		echo "It is not known which move this program had come to."
+		if [ "${reference_move:-0}" -gt 0 ]; then
+			echo "So the fault may be at an earlier move than the one above."
+		fi
+	elif [ -z "$reference_move" ]; then
 		return
 	elif [ "$own_move" -gt "$reference_move" ]; then
 		echo "So this program printed too little before it read the next move, or should have ended."

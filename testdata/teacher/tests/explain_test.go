@@ -27,7 +27,11 @@ func wantMovesNamed(t *testing.T, stderr string, line int, student string, refer
 	}
 	want := `its byte \d+\.\n` + named("The reference", reference) + named("This program", program)
 	switch {
-	case reference == 0 || program == 0:
+	case reference == 0 && program == 0:
+		want += "It is not known which move this program had come to.\n"
+	case program == 0:
+		want += "It is not known which move this program had come to.\nSo the fault may be at an earlier move .*\n"
+	case reference == 0:
 	case program > reference:
 		want += "So this program printed too little .*\n"
 	case program < reference:
@@ -75,6 +79,15 @@ func TestSlowStudentsFileNamesTheMove(t *testing.T) {
 		{"peeks.c", atMove(4, `ungetc(getchar(), stdin); puts("oops")`), 4, 0},
 	}
 	wantEachMoveNamed(t, dir, "", "win", class)
+}
+
+// The letters are in moves 2 to 4. The output first differs at the reference's move 5, which has none.
+func TestSlowFaultMayComeBeforeTheReferencesMove(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startComparing(t)
+	wantEachMoveNamed(t, dir, "", "letters", []wrongAtMove{
+		{"getchar.c", bugsCalled(t, "one byte of a bad line is cleared")[0].changes, 5, 0},
+	})
 }
 
 // A prompt has no line end, so one line of output holds the replies to two moves.
