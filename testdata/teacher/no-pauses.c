@@ -3,7 +3,8 @@
  * thread or process a pause is real, or a clock that counts seconds there would race the game.
  *
  * But the program may be waiting for that thread. So a real pause makes the file $PAUSED_FILE. If the
- * program is then late, compare/play.sh plays it again with $NO_PAUSES set, and no pause is real.
+ * program is then late, compare/play.sh plays it again with $SHORT_PAUSES set. Each second of a
+ * pause is then a millisecond. That is not quite none, so a game still ends before its clock runs out.
  *
  * The linker takes these in place of the C library's. They are "weak", so a
  * student's own function of the same name is taken in place of ours. That can't
@@ -15,7 +16,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define LONGEST_PAUSE 3600 /* in seconds. No run lasts so long, and its milliseconds fit an int. */
+#define LONGEST_PAUSE 1000000 /* in seconds, so that the milliseconds fit an int */
 
 static pid_t main_process;
 static int *main_errno; /* each thread has an errno of its own, so its address tells the threads apart */
@@ -40,32 +41,38 @@ static void make_paused_file(void)
     }
 }
 
-static int pause_if_real(double seconds)
+static int pause_unless_in_main(double seconds)
 {
-    if (is_main_thread() || getenv("NO_PAUSES") != NULL || seconds <= 0) {
+    int milliseconds;
+    if (is_main_thread() || seconds <= 0) {
         return 0;
     }
-    make_paused_file();
     if (seconds > LONGEST_PAUSE) {
         seconds = LONGEST_PAUSE;
     }
-    return poll(NULL, 0, (int)(seconds * 1000) + 1); /* with no files to watch, it only waits */
+    if (getenv("SHORT_PAUSES") != NULL) {
+        milliseconds = (int)seconds;
+    } else {
+        milliseconds = (int)(seconds * 1000) + 1; /* rounded up, so that it is never too short */
+        make_paused_file();
+    }
+    return poll(NULL, 0, milliseconds); /* with no files to watch, it only waits */
 }
 
 __attribute__((weak)) unsigned sleep(unsigned seconds)
 {
-    pause_if_real(seconds);
+    pause_unless_in_main(seconds);
     return 0;
 }
 
 __attribute__((weak)) int usleep(useconds_t microseconds)
 {
-    return pause_if_real(microseconds / 1e6);
+    return pause_unless_in_main(microseconds / 1e6);
 }
 
 __attribute__((weak)) int nanosleep(const struct timespec *wanted, struct timespec *left)
 {
-    int result = pause_if_real(wanted->tv_sec + wanted->tv_nsec / 1e9);
+    int result = pause_unless_in_main(wanted->tv_sec + wanted->tv_nsec / 1e9);
     if (result != 0 && left != NULL) {
         *left = *wanted; /* a signal cut the pause short, and the program may ask for the rest */
     }

@@ -84,9 +84,9 @@ explain_game() (
 		show_lines "The reference" "$boards/$1.want"
 		show_lines "This program" "$2"
 	fi
-	if [ -f "$place/no_pauses" ]; then
+	if [ -f "$place/short_pauses" ]; then
 		printf '\n%s\n' "This program had been late after a pause in one of its threads."
-		echo "So this game was played with no pauses: sleep, usleep and nanosleep took no time."
+		echo "So in this game, such pauses were 1,000 times shorter."
 	fi
 	if [ -s "$2.stderr" ]; then
 		printf '\nOn stderr, this program printed:\n'

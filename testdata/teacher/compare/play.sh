@@ -6,32 +6,17 @@ most_seconds=5
 # A third argument names a program that starts it.
 play() {
 	export SEED="${1%/*}" PAUSED_FILE="$place/paused"
-	if [ -f "$place/no_pauses" ]; then
-		export NO_PAUSES=yes
+	if [ -f "$place/short_pauses" ]; then
+		export SHORT_PAUSES=yes
 	else
-		unset NO_PAUSES
+		unset SHORT_PAUSES
 	fi
 	run_and_save "$2" "$most_seconds" "$boards/$1.moves" "${3:-../program.exe}"
 }
 
 # Sees whether the program was late after a real pause in one of its threads: see no-pauses.c.
 may_be_waiting() {
-	[ "$status" = late ] && [ -f "$place/paused" ] && [ ! -f "$place/no_pauses" ]
-}
-
-# play_without_pauses GAME OUTPUT plays a late game again. From here on, no pause of this program is real.
-# But a clock may now race the game. So that is undone, unless all that the late run printed comes again.
-play_without_pauses() {
-	true >"$place/no_pauses" || cannot_save
-	play "$1" "$scratch/unpaused"
-	if common_start "$2.stdout" "$scratch/unpaused.stdout" | cmp -s - "$2.stdout"; then
-		cp "$scratch/unpaused.stdout" "$2.stdout" || cannot_save
-		cp "$scratch/unpaused.stderr" "$2.stderr" || cannot_save
-		turned_pauses_off=yes
-	else
-		rm "$place/no_pauses"
-		status=late
-	fi
+	[ "$status" = late ] && [ -f "$place/paused" ] && [ ! -f "$place/short_pauses" ]
 }
 
 # ended_by_itself OUTPUT sees whether the program ended before we had to stop it.
@@ -81,12 +66,14 @@ same_output() {
 }
 
 # play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
-# $turned_pauses_off says whether this game was the one that made it do without pauses.
+# If it may be waiting for a thread, it plays again with short pauses, and $shortened_pauses says so.
 play_right() {
-	turned_pauses_off=no
+	shortened_pauses=no
 	play "$1" "$2"
 	if may_be_waiting; then
-		play_without_pauses "$1" "$2"
+		shortened_pauses=yes
+		true >"$place/short_pauses" || cannot_save # it lasts until the next program is built
+		play "$1" "$2"
 	fi
 	if ended_by_itself "$2" && did_not_crash && same_output "$boards/$1.want" "$2"; then
 		return 0

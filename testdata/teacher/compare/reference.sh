@@ -58,8 +58,8 @@ reaches_ending() {
 	if play_right "$1" "$boards/$1.want" && is_over_after "$1" "$last_move"; then
 		is_over_after "$1" $((last_move - 1)) || return 0
 	fi
-	if [ "$turned_pauses_off" = yes ]; then
-		rm "$place/no_pauses" # it may have been late only because this game does not suit it
+	if [ "$shortened_pauses" = yes ]; then
+		rm "$place/short_pauses" # it may have been late only because this game does not suit it
 	fi
 	return 1
 }

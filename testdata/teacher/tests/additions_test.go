@@ -165,11 +165,13 @@ func withThread(code, atEnd string) []string {
 		atStart("pthread_create(&thread, NULL, run, NULL); while (!started) sched_yield(); atexit(finish);"))
 }
 
-// quittingClock ends the game after a minute. With no pauses it would race the game, and the join makes sure that it wins.
+// quittingClock ends the game after a minute. With short pauses it would race the game, and the join makes sure that it wins.
 var quittingClock = slices.Concat(withThread(`sleep(60); puts("time is up"); _exit(0)`, ""),
-	[]string{"atexit(finish);", `atexit(finish); if (getenv("NO_PAUSES")) pthread_join(thread, NULL);`})
+	[]string{"atexit(finish);", `atexit(finish); if (getenv("SHORT_PAUSES")) pthread_join(thread, NULL);`})
 
-var joinedClock = withThread("do sleep(60); while (!done)", "pthread_join(thread, NULL)")
+// joinedClock would end the game too, but not for hours.
+var joinedClock = withThread(`for (int ticks = 0; ticks < 999; ticks++) { sleep(10); if (done) return NULL; } puts("time is up"); _exit(0)`,
+	"pthread_join(thread, NULL)")
 
 func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
 	skipUnlessAskedFor(t)
@@ -202,7 +204,7 @@ func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(joinedClock, atMove(7, `puts("oops")`))...)
 		stderr := wantVerdictLines(t, dir, compare+"ours.c ann.c", `FAIL ann.c: seed 1, win: line \d+ differs`)
 		wantMovesNamed(t, stderr, 1, "ann.c", 7, 7)
-		wantKeptText(t, stderr, "1-ann.c.txt", "played with no pauses")
+		wantKeptText(t, stderr, "1-ann.c.txt", "pauses were 1,000 times shorter")
 	})
 }
 
@@ -212,8 +214,11 @@ func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 	const compare = "SEEDS=1 CFLAGS=-pthread compare.sh "
 	t.Run("a hang", func(t *testing.T) {
 		dir := startComparing(t)
-		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, atMove(3, "pause()"))...)
-		wantVerdictLines(t, dir, compare+"ours.c ann.c", "FAIL ann.c: seed 1, win: does not stop .*")
+		clock := withThread(`for (int s = 0; s < 999; s++) sleep(1); puts("time is up"); exit(0)`, "")
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(clock, atMove(3, "pause()"))...)
+		stderr := wantVerdictLines(t, dir, compare+"ours.c ann.c", "FAIL ann.c: seed 1, win: .*")
+		wantMovesNamed(t, stderr, 1, "ann.c", 3, 3)
+		wantKeptText(t, stderr, "1-ann.c.txt", "This program had been late")
 	})
 	t.Run("a suspended machine", func(t *testing.T) {
 		dir := startComparing(t)
@@ -221,12 +226,12 @@ func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, lateOnce)...)
 		wantVerdictLines(t, dir, compare+"ours.c ann.c", "pass ann.c")
 	})
-	// Without pauses, this clock wins its race at the first refusal, which is all that "letters" prints before it hangs.
+	// With short pauses, this one ends at its first refusal, as if its clock had run out.
 	t.Run("a reference that hangs at a letter", func(t *testing.T) {
 		dir := startComparing(t)
 		writeChangedCoursework(t, filepath.Join(dir, "hangs.c"), slices.Concat(withThread("sleep(60)", ""), []string{
 			"int action, x, y;", `int action, x, y; if (line[4] == 'a') pause();`,
-			cAfterRefusal, cAfterRefusal + `if (getenv("NO_PAUSES")) exit(0);`})...)
+			cAfterRefusal, cAfterRefusal + `if (getenv("SHORT_PAUSES")) exit(0);`})...)
 		writeChangedCoursework(t, filepath.Join(dir, "bug.c"), bugsCalled(t, "a mark may be off the board")[0].changes...)
 		wantVerdictLines(t, dir, compare+"hangs.c bug.c", "FAIL bug.c: seed 1, edges: .*") // so the reference plays "edges" again
 	})
