@@ -44,25 +44,29 @@ func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
 }
 
 // The program runs for its game, and twice more to name its move. Each time it leaves a sleep
-// behind, and makes a folder with the number of that process: some of those runs may not write a file.
+// behind, and names a folder after that process. A file would not do: those two runs have a limit on a file's size.
 func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 	skipUnlessAskedFor(t)
-	dir := startComparing(t)
-	needTool(t, "ps")
-	const leavesSleep = `system("sleep 600 >/dev/null 2>&1 & mkdir -p \"$testDir/started/$!\"");`
-	writeProgramInParts(t, filepath.Join(dir, "leaves"), slices.Concat(atStart(leavesSleep), atMove(3, `puts("oops")`))...)
-	writeFileOrFail(t, filepath.Join(dir, "leaves", "names.c"), "int setpgid;\n")
-	wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c leaves", "FAIL leaves: .*")
-	started, err := os.ReadDir(filepath.Join(dir, "started"))
-	if err != nil || len(started) != 3 {
-		t.Errorf("%d sleeps were started (%v), want 3", len(started), err)
-	}
-	for _, process := range started {
-		// Z is the state of a process that has ended, and that nobody has waited for.
-		if state, _ := runInShell(t, dir, "ps -o stat= -p "+process.Name()+" | grep -v Z"); state != "" {
-			t.Errorf("process %s outlived the program that started it", process.Name())
-			runInShell(t, dir, "kill "+process.Name())
-		}
+	for _, flags := range []string{"", "-O2 -flto"} {
+		t.Run(flags, func(t *testing.T) {
+			dir := startComparing(t)
+			needTool(t, "ps")
+			const leavesSleep = `system("sleep 600 >/dev/null 2>&1 & mkdir -p \"$testDir/started/$!\"");`
+			writeProgramInParts(t, filepath.Join(dir, "leaves"), slices.Concat(atStart(leavesSleep), atMove(3, `puts("oops")`))...)
+			writeFileOrFail(t, filepath.Join(dir, "leaves", "names.c"), "int setpgid;\n")
+			wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c leaves", "FAIL leaves: .*")
+			started, err := os.ReadDir(filepath.Join(dir, "started"))
+			if err != nil || len(started) != 3 {
+				t.Errorf("%d sleeps were started (%v), want 3", len(started), err)
+			}
+			for _, process := range started {
+				// Z is the state of a process that has ended, and that nobody has waited for.
+				if state, _ := runInShell(t, dir, "ps -o stat= -p "+process.Name()+" | grep -v Z"); state != "" {
+					t.Errorf("process %s outlived the program that started it", process.Name())
+					runInShell(t, dir, "kill "+process.Name())
+				}
+			}
+		})
 	}
 }
 
@@ -126,6 +130,8 @@ func TestSlowEveryFileIsBuiltAsC(t *testing.T) {
 	wantVerdictLines(t, dir, "CC=c++ SEEDS=1 compare.sh ours.c parts", "pass parts")
 }
 
+const compareWithThreads = "SEEDS=1 CFLAGS=-pthread compare.sh "
+
 // Each program waits for its clock to start. If the clock's pause took no time, it would end the game.
 func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
 	skipUnlessAskedFor(t)
@@ -138,7 +144,7 @@ func TestSlowPauseIsRealBesideTheMainThread(t *testing.T) {
 		void *tick(void *unused) { write(started[1], "", 1); PAUSE; puts("time is up"); exit(0); }
 		void wait_for_clock(void) { char byte; read(started[0], &byte, 1); for (int i = 0; i < 1000; i++) sched_yield(); sleep(60); }`
 	const inThread = "pthread_t thread; pthread_create(&thread, NULL, tick, NULL);"
-	line, want := "SEEDS=1 CFLAGS=-pthread compare.sh ours.c", []string{}
+	line, want := compareWithThreads+"ours.c", []string{}
 	for _, c := range []struct{ name, pause, starts string }{
 		{"sleep.c", "sleep(60)", inThread},
 		{"usleep.c", "for (int i = 0; i < 99; i++) usleep(600000)", inThread},
@@ -175,34 +181,33 @@ var joinedClock = withThread(`for (int ticks = 0; ticks < 999; ticks++) { sleep(
 
 func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
 	skipUnlessAskedFor(t)
-	const compare = "SEEDS=1 CFLAGS=-pthread compare.sh "
 	t.Run("a joined clock, and then one that quits", func(t *testing.T) {
 		dir := startComparing(t)
 		writeChangedCoursework(t, filepath.Join(dir, "joins.c"), joinedClock...)
 		writeChangedCoursework(t, filepath.Join(dir, "quits.c"), quittingClock...)
-		wantVerdictLines(t, dir, compare+"joins.c joins.c quits.c", "pass joins.c", "pass quits.c")
+		wantVerdictLines(t, dir, compareWithThreads+"joins.c joins.c quits.c", "pass joins.c", "pass quits.c")
 	})
 	t.Run("the same two in one hand-in", func(t *testing.T) {
 		dir := startComparing(t)
 		writeChangedCoursework(t, filepath.Join(dir, "ann", "a.c"), slices.Concat(joinedClock, atMove(7, `puts("oops")`))...)
 		writeChangedCoursework(t, filepath.Join(dir, "ann", "b.c"), quittingClock...)
-		wantVerdictLines(t, dir, compare+"ours.c ann", "pass ann")
+		wantVerdictLines(t, dir, compareWithThreads+"ours.c ann", "pass ann")
 	})
 	t.Run("a game in a thread", func(t *testing.T) {
 		dir := startComparing(t)
-		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), "int main(", "int play(", "switch (handle_input(", "sleep(1); switch (handle_input(",
-			"#define ROWS", `#include <pthread.h>
+		const newMain = `#include <pthread.h>
 			#include <unistd.h>
 			int play(int, char **);
 			void *run(void *unused) { play(1, NULL); return NULL; }
-			int main(void) { pthread_t thread; pthread_create(&thread, NULL, run, NULL); return pthread_join(thread, NULL); }
-			#define ROWS`)
-		wantVerdictLines(t, dir, compare+"ours.c ann.c", "pass ann.c")
+			int main(void) { pthread_t thread; pthread_create(&thread, NULL, run, NULL); return pthread_join(thread, NULL); }`
+		changes := []string{"int main(", "int play(", "switch (handle_input(", "sleep(1); switch (handle_input("}
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(changes, atTop(newMain))...)
+		wantVerdictLines(t, dir, compareWithThreads+"ours.c ann.c", "pass ann.c")
 	})
 	t.Run("a fault is still named", func(t *testing.T) {
 		dir := startComparing(t)
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(joinedClock, atMove(7, `puts("oops")`))...)
-		stderr := wantVerdictLines(t, dir, compare+"ours.c ann.c", `FAIL ann.c: seed 1, win: line \d+ differs`)
+		stderr := wantVerdictLines(t, dir, compareWithThreads+"ours.c ann.c", `FAIL ann.c: seed 1, win: line \d+ differs`)
 		wantMovesNamed(t, stderr, 1, "ann.c", 7, 7)
 		wantKeptText(t, stderr, "1-ann.c.txt", "pauses were 1,000 times shorter")
 	})
@@ -211,12 +216,11 @@ func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
 // Each of these is late for some other reason than its clock, which would end the game if its pause were not real.
 func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 	skipUnlessAskedFor(t)
-	const compare = "SEEDS=1 CFLAGS=-pthread compare.sh "
 	t.Run("a hang", func(t *testing.T) {
 		dir := startComparing(t)
 		clock := withThread(`for (int s = 0; s < 999; s++) sleep(1); puts("time is up"); exit(0)`, "")
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(clock, atMove(3, "pause()"))...)
-		stderr := wantVerdictLines(t, dir, compare+"ours.c ann.c", "FAIL ann.c: seed 1, win: .*")
+		stderr := wantVerdictLines(t, dir, compareWithThreads+"ours.c ann.c", `FAIL ann.c: seed 1, win: line \d+ differs`)
 		wantMovesNamed(t, stderr, 1, "ann.c", 3, 3)
 		wantKeptText(t, stderr, "1-ann.c.txt", "This program had been late")
 	})
@@ -224,7 +228,7 @@ func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 		dir := startComparing(t)
 		lateOnce := atMove(3, fmt.Sprintf(`if (fopen(%q, "wx")) pause()`, filepath.Join(dir, "was-late")))
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, lateOnce)...)
-		wantVerdictLines(t, dir, compare+"ours.c ann.c", "pass ann.c")
+		wantVerdictLines(t, dir, compareWithThreads+"ours.c ann.c", "pass ann.c")
 	})
 	// With short pauses, this one ends at its first refusal, as if its clock had run out.
 	t.Run("a reference that hangs at a letter", func(t *testing.T) {
@@ -233,7 +237,7 @@ func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 			"int action, x, y;", `int action, x, y; if (line[4] == 'a') pause();`,
 			cAfterRefusal, cAfterRefusal + `if (getenv("SHORT_PAUSES")) exit(0);`})...)
 		writeChangedCoursework(t, filepath.Join(dir, "bug.c"), bugsCalled(t, "a mark may be off the board")[0].changes...)
-		wantVerdictLines(t, dir, compare+"hangs.c bug.c", "FAIL bug.c: seed 1, edges: .*") // so the reference plays "edges" again
+		wantVerdictLines(t, dir, compareWithThreads+"hangs.c bug.c", "FAIL bug.c: seed 1, edges: .*") // so the reference plays "edges" again
 	})
 }
 

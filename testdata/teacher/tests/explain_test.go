@@ -27,10 +27,11 @@ func wantMovesNamed(t *testing.T, stderr string, line int, student string, refer
 	}
 	want := `its byte \d+\.\n` + named("The reference", reference) + named("This program", program)
 	switch {
-	case reference == 0 && program == 0:
-		want += "It is not known which move this program had come to.\n"
 	case program == 0:
-		want += "It is not known which move this program had come to.\nSo the fault may be at an earlier move .*\n"
+		want += "It is not known which move this program had come to.\n"
+		if reference > 0 {
+			want += "So the fault may be at an earlier move .*\n"
+		}
 	case reference == 0:
 	case program > reference:
 		want += "So this program printed too little .*\n"
