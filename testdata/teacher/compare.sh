@@ -11,6 +11,7 @@
 #   build.sh       builds them                     $problem and $unreadable, if that fails
 #   games.sh       writes the moves                $boards
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
+#   turns.sh       plays one turn by turn          $problem and $late_move, if a reply is late
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
 #                                                  $doubts, $covers and $games, before any student
 #   explain.sh     explains a game to a student    nothing
@@ -24,6 +25,7 @@
 #   whole-game.awk     draws a whole game, for games.sh
 #   spell-out.awk      shows every byte, for explain.sh
 #   count-moves.c      names a move, for explain.sh
+#   take-turns.c       gives one move at a time, for turns.sh
 #   additions.c        is built into each program, with exit-zero.c, no-pauses.c and pin-time.h
 #   pin-on-windows.h   is included in each C file of a program
 
@@ -74,6 +76,7 @@ done
 . "$teacher/compare/build.sh"
 . "$teacher/compare/games.sh"
 . "$teacher/compare/play.sh"
+. "$teacher/compare/turns.sh"
 . "$teacher/compare/reference.sh"
 . "$teacher/compare/explain.sh"
 
@@ -130,7 +133,7 @@ save_if_furthest() {
 	lines_right=$(common_start "$boards/$game.want.stdout" "$scratch/got.stdout" | wc -l)
 	reached=$((games_right * most_bytes + lines_right + 1)) # one more game counts for more than any lines can
 	[ "$reached" -gt "$furthest" ] || return 0
-	furthest=$reached cause=$problem failed_game=$game
+	furthest=$reached cause=$problem failed_game=$game failed_turn=$late_move
 	choose_program
 	explain_game "$game" "$scratch/got" >"$scratch/game" || cannot_save
 	set_aside "$boards/$game.moves" moves
@@ -259,7 +262,7 @@ explain_failure() {
 		fi
 	fi
 	cat "$scratch/builds"
-	[ -z "$chosen" ] || explain_how_to_replay "$failed_game"
+	[ -z "$chosen" ] || explain_how_to_replay "$failed_game" "$failed_turn"
 }
 
 # Sets the $verdict. One program that passes is enough. $chosen is

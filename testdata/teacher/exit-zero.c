@@ -18,10 +18,13 @@ __attribute__((constructor)) static void prepare_to_play(void)
 #ifdef _WIN32
     setvbuf(stdout, NULL, _IONBF, 0);
 #else
-    if (getenv("STOP_AFTER") != NULL) { /* count-moves.c has started it, in a new group already */
+    if (getenv("STOP_AFTER") != NULL) { /* count-moves.c has started it */
         setvbuf(stdout, NULL, _IONBF, 0); /* or a prompt could wait in the buffer until the next move is read */
     } else {
         setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    }
+    /* If count-moves.c or take-turns.c has started it, it is in a new group already. */
+    if (getenv("STOP_AFTER") == NULL && getenv("TURN_MODE") == NULL) {
         setpgid(0, 0);
     }
 #endif

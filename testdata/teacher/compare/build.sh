@@ -41,7 +41,9 @@ build_ours() {
 	"$compiler" -x c "$@" $other_flags $our_flags || stop "$compiler cannot build our own C"
 }
 build_ours "$shared_flags" '' -c -o "$work/additions.o" "$teacher/additions.c"
-build_ours '' "$shared_flags" -o "$work/count-moves.exe" "$teacher/count-moves.c" # it is linked with no student's code
+for helper in count-moves take-turns; do # these are linked with no student's code
+	build_ours '' "$shared_flags" -o "$work/$helper.exe" "$teacher/$helper.c"
+done
 
 # run_compiler ARGUMENT... adds CFLAGS, and the hand-in's folders of headers in the place that $reading gives them.
 # shellcheck disable=SC2086 # CFLAGS may hold several flags

@@ -56,13 +56,40 @@ name_moves() {
 	fi
 }
 
-# show_lines WHO OUTPUT shows three lines from $line on. The quotes show any spaces at their ends.
+# number_lines FIRST numbers the lines of its input. The quotes show any spaces at their ends.
+number_lines() {
+	awk -v first="$1" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
+}
+
+# show_lines WHO OUTPUT shows three lines from $line on.
 show_lines() {
 	echo "$1 printed:"
 	skipped=$((byte > 150 ? byte - 100 : 0)) # a long line is shown from 100 bytes before the difference
 	{ echo '<end of output>' | cat "$2.$stream" - | tail -n "+$line" | head -n 3; } 2>/dev/null |
-		tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" |
-		awk -v first="$line" '{ printf "%6d \"%s\"\n", first + NR - 1, $0 }'
+		tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" | number_lines "$line"
+}
+
+# lines_due GAME MOVE prints how many lines the reference has printed when it reads that move.
+lines_due() {
+	awk -v move="$2" 'NR == move { lines = $2 } END { print lines + 0 }' "$boards/$1.due"
+}
+
+# explain_late_reply GAME GOT shows the reply to $late_move, and how much of it came.
+explain_late_reply() {
+	first_line=$(($(lines_due "$1" "$late_move") + 1))
+	reply_lines="$first_line,$(lines_due "$1" $((late_move + 1)))p"
+	printf '\n%s\n' "With all the moves in a pipe, this program printed the right lines. Then it was played turn by turn."
+	if [ "$late_move" -eq 0 ]; then
+		echo "These lines were due before the first move:"
+	else
+		move_text=$(sed -n "${late_move}p" "$boards/$1.moves")
+		printf '%s\n' "These lines were due in reply to move $late_move, \"$move_text\":"
+	fi
+	sed -n "$reply_lines" "$boards/$1.screen" | spell_out 200 0 | number_lines "$first_line"
+	echo "After $most_seconds seconds, this program had printed:"
+	echo '<no more yet>' | cat "$2.turns.stdout" - | tail -n "+$first_line" | spell_out 200 0 |
+		number_lines "$first_line"
+	echo "When more input was given, it read some before it showed the rest."
 }
 
 # describe_game NAME makes a sentence of the game's row in the manual.
@@ -84,6 +111,9 @@ explain_game() (
 		show_lines "The reference" "$boards/$1.want"
 		show_lines "This program" "$2"
 	fi
+	if [ -n "$late_move" ]; then
+		explain_late_reply "$1" "$2"
+	fi
 	if [ -f "$place/short_pauses" ]; then
 		printf '\n%s\n' "This program had been late after a pause in one of its threads."
 		echo "So in this game, such pauses were 1,000 times shorter."
@@ -95,12 +125,22 @@ explain_game() (
 	echo
 )
 
+# explain_how_to_replay GAME LATE_MOVE is told which move had no reply in time, if that was the fault.
 explain_how_to_replay() {
-	cat - "$boards/$1.moves" <<END
-To play this game again, build the program with srand(${1%/*}) in place of srand(time(NULL)).
-On another system that seed may lay other mines. If it does, set the mines by hand.
-Save the moves below as moves.txt, and run: cat moves.txt | ./your-program
-Each line is one move. Those after the end of the game should never be read.
-
-END
+	echo "To play this game again, build the program with srand(${1%/*}) in place of srand(time(NULL))."
+	echo "On another system that seed may lay other mines. If it does, set the mines by hand."
+	if [ -z "$2" ]; then
+		echo "Save the moves below as moves.txt, and run: cat moves.txt | ./your-program"
+		printf '%s\n\n' "Each line is one move. Those after the end of the game should never be read."
+		cat "$boards/$1.moves"
+		return
+	fi
+	echo "Play it at a keyboard. A pipe will not show this fault, because there the next move is always waiting."
+	if [ "$2" -eq 0 ]; then
+		echo "Start the program, and type nothing. All the lines that were due should appear."
+	else
+		echo "Type the moves below, and press Enter after each."
+		printf '%s\n\n' "After the last one, type nothing more. All the lines that were due should appear."
+		head -n "$2" "$boards/$1.moves"
+	fi
 }

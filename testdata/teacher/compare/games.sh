@@ -6,6 +6,9 @@ further_boards=7 # for each seed. With 40 boards of 9 by 9, under 1 run in 100 h
 # The games for each seed. Those that try one rule come first, because they tell a student most about a fault.
 scripts='win lose marks repeat marked flood edges lose_first actions whole_flood whole_number whole_mine'
 
+# These are played for the first seed only: through a pipe like the others, and then turn by turn.
+turn_scripts='turns_win turns_lose'
+
 # Each of these turns lists of cells, one "row column" a line, into moves.
 opens() { sed 's/^/1 /' "$@"; }
 flags() { sed 's/^/2 /' "$@"; }
@@ -82,6 +85,21 @@ print_moves() {
 	whole_flood | whole_number | whole_mine)
 		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
 			marks_in_round="$marks_in_round" doubts="$doubts" covers="$covers" board key
+		;;
+	turns_win) # refusals of each kind, a mark that comes off, and a win
+		head -n 1 off_board | opens
+		sed 's/^/-1 /' safe_cell
+		{
+			flags safe_cell
+			unflags safe_cell
+		} | spare_last_of safe_cell
+		opens safe_cell safe_cell
+		flags safe_cell
+		opens key
+		;;
+	turns_lose)
+		flags safe_cell mine | spare_a_mine_if_needed
+		opens all_mines key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell

@@ -3,7 +3,7 @@
 most_seconds=5
 
 # play GAME OUTPUT saves what the program prints as OUTPUT.stdout and OUTPUT.stderr.
-# A third argument names a program that starts it.
+# A third argument names a program that starts it, and a fourth gives it more seconds.
 play() {
 	export SEED="${1%/*}" PAUSED_FILE="$place/paused"
 	if [ -f "$place/short_pauses" ]; then
@@ -11,7 +11,7 @@ play() {
 	else
 		unset SHORT_PAUSES
 	fi
-	run_and_save "$2" "$most_seconds" "$boards/$1.moves" "${3:-../program.exe}"
+	run_and_save "$2" "${4:-$most_seconds}" "$boards/$1.moves" "${3:-../program.exe}"
 }
 
 # Sees whether the program was late after a real pause in one of its threads: see no-pauses.c.
@@ -68,7 +68,7 @@ same_output() {
 # play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
 # If it may be waiting for a thread, it plays again with short pauses, and $shortened_pauses says so.
 play_right() {
-	shortened_pauses=no
+	shortened_pauses=no late_move=''
 	play "$1" "$2"
 	if may_be_waiting; then
 		shortened_pauses=yes
@@ -76,7 +76,7 @@ play_right() {
 		play "$1" "$2"
 	fi
 	if ended_by_itself "$2" && did_not_crash && same_output "$boards/$1.want" "$2"; then
-		return 0
+		replies_in_time "$1" "$2.turns" && return
 	fi
 	problem="seed ${1%/*}, ${1#*/}: $problem"
 	return 1

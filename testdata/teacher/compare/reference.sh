@@ -152,10 +152,14 @@ prepare_whole_game() {
 	note "seed ${1%/*}, ${1#*/}: $seen, so a fault in that ending can pass"
 }
 
-# Sets $games. "letters" is played once, and last of all.
+# Sets $games. Those that are also played turn by turn come last, and "letters" is the very last.
 prepare_games() {
 	games=$(list_games) || stop "the list of games could not be made"
-	for game in $games; do
+	first_seed=${games%%/*} turn_games=''
+	for name in $turn_scripts; do
+		turn_games="$turn_games $first_seed/$name"
+	done
+	for game in $games $turn_games; do
 		[ ! -f "$boards/$game.want.stdout" ] || continue # every_seed_is_won has saved this one
 		case ${game#*/} in
 		whole_flood | whole_number | whole_mine) prepare_whole_game "$game" ;;
@@ -165,11 +169,13 @@ prepare_games() {
 			;;
 		esac
 	done
-	first_seed=${games%%/*}
 	if reaches_ending "$first_seed/letters"; then
-		games="$games $first_seed/letters"
+		turn_games="$turn_games $first_seed/letters"
 	else
 		seen="after a letter in place of a number, the reference is not won by -answer"
 		note "$seen, so the game \"letters\" is left out"
 	fi
+	# shellcheck disable=SC2086 # it holds several games
+	prepare_turns $turn_games
+	games="$games $turn_games"
 }

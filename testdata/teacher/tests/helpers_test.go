@@ -8,6 +8,7 @@
 //	explain_test.go   what compare.sh tells a student of a game
 //	games_test.go     the games that compare.sh plays, and the bugs that they catch
 //	endings_test.go   how those games end, whatever the reference's rules for marks
+//	turns_test.go     the games that it plays turn by turn
 //	additions_test.go what compare.sh builds into a program
 //	headers_test.go   how compare.sh chooses headers
 //	common_test.go    what holds for more than one script

@@ -1,0 +1,247 @@
+/*
+ * compare.sh uses this program to play a game turn by turn, as a person at a keyboard does.
+ *
+ * It starts ../program.exe, and passes on the moves that come on stdin. All that the program prints, on either
+ * stream, is copied to stdout. The report goes to stderr. The environment variable TURN_MODE chooses the job:
+ *
+ *   learn      Reports how much the reference has printed when it starts to read each move. That much is "due".
+ *   pipe       Gives each move only when all that is due has come. DUE_FILE names the report of "learn".
+ *   terminal   Does the same, but the program prints to a terminal, where it may save up less of its output.
+ *
+ * The last two report "in_time", or "late N" if the reply to move N had not come after WAIT_SECONDS.
+ * In doubt they report nothing. Any job reports "not_allowed" if the system can't do it.
+ */
+#define _GNU_SOURCE
+#include <stdio.h>
+
+#ifdef _WIN32 /* Windows has no fork */
+int main(void)
+{
+    fputs("not_allowed", stderr); /* with no line end, which would get a CR */
+    return 0;
+}
+#else
+#include <ctype.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define TICK 10 /* in milliseconds */
+
+enum { READING_END, WRITING_END };
+static int keyboard[2]; /* we write the moves, and the program reads them */
+static int screen[2];   /* the program writes its replies, and we read them */
+static pid_t program;
+
+/* A symbol is any byte but a space, a tab or a line end. A player can't see that one of those comes late. */
+static long symbols_printed, symbols_in_whole_lines, symbols_due;
+static long lines_printed;
+
+/* ---- Talking to the program. ---- */
+
+static void give_byte(int byte)
+{
+    char typed = (char)byte;
+    if (write(keyboard[WRITING_END], &typed, 1) != 1) {
+        exit(1);
+    }
+}
+
+static void give_rest_of_move(void)
+{
+    int byte;
+    while ((byte = getchar()) != EOF) {
+        give_byte(byte);
+        if (byte == '\n') {
+            return;
+        }
+    }
+}
+
+/* Copies and counts some of the program's output. It returns 0 if none came in that time. */
+static int take_output(int milliseconds)
+{
+    unsigned char bytes[4096];
+    long count, i;
+    struct pollfd watched;
+    watched.fd = screen[READING_END];
+    watched.events = POLLIN;
+    if (poll(&watched, 1, milliseconds) != 1) {
+        return 0;
+    }
+    count = read(screen[READING_END], bytes, sizeof bytes);
+    for (i = 0; i < count; i++) {
+        putchar(bytes[i]);
+        if (bytes[i] == '\n') {
+            lines_printed++;
+            symbols_in_whole_lines = symbols_printed;
+        } else if (!isspace(bytes[i])) {
+            symbols_printed++;
+        }
+    }
+    return count > 0;
+}
+
+static void take_output_until_quiet(int milliseconds)
+{
+    while (take_output(milliseconds)) {
+        continue;
+    }
+}
+
+/* ---- Waiting for it. ---- */
+
+static int has_ended(void)
+{
+    return waitpid(program, NULL, WNOHANG) != 0;
+}
+
+static int has_read_all(void)
+{
+    int unread;
+    return ioctl(keyboard[READING_END], FIONREAD, &unread) == 0 && unread == 0;
+}
+
+static int has_replied(void)
+{
+    return symbols_printed >= symbols_due;
+}
+
+/*
+ * Takes output until one of those three is true, and returns 0 if it never is.
+ * It counts ticks and reads no clock, so the time for which a machine is suspended does not count.
+ */
+static int wait_until(int (*is_done)(void))
+{
+    long ticks_left = atol(getenv("WAIT_SECONDS")) * 1000 / TICK;
+    while (!is_done() && !has_ended() && ticks_left > 0) {
+        if (!take_output(TICK)) {
+            ticks_left--;
+        }
+    }
+    take_output_until_quiet(0);
+    return is_done();
+}
+
+/* ---- The jobs. ---- */
+
+/*
+ * Once the first byte of a move has been read, all that comes before that move has been printed. A reference
+ * that only peeks at the byte prints more, and gets a moment to do so. It will then be late in its own test.
+ */
+static void learn(void)
+{
+    int byte, plays_on = 1;
+    while (plays_on && (byte = getchar()) != EOF) {
+        give_byte(byte);
+        take_output_until_quiet(1);
+        plays_on = wait_until(has_read_all);
+        fprintf(stderr, "%ld %ld\n", symbols_in_whole_lines, lines_printed);
+        give_rest_of_move();
+    }
+    wait_until(has_ended);
+}
+
+/*
+ * Tells a program that waits for input from one that is only slow. The terminal is stopped, as by Ctrl-S, and one
+ * more byte is given. A slow program then sticks at its reply, and does not get to that byte, however busy the machine.
+ */
+static int reads_before_it_replies(void)
+{
+    int byte = getchar();
+    tcflow(screen[WRITING_END], TCOOFF);
+    take_output_until_quiet(0);
+    if (byte == EOF || !has_read_all()) {
+        return 0;
+    }
+    give_byte(byte);
+    return wait_until(has_read_all) && !has_replied();
+}
+
+static void take_turns(int at_terminal)
+{
+    FILE *due_file = fopen(getenv("DUE_FILE"), "r");
+    long moves_given = 0;
+    if (due_file == NULL) {
+        return;
+    }
+    while (fscanf(due_file, "%ld %*d", &symbols_due) == 1) {
+        if (!wait_until(has_replied)) {
+            if (!has_ended() && (!at_terminal || reads_before_it_replies())) {
+                fprintf(stderr, "late %ld\n", moves_given);
+            }
+            return;
+        }
+        give_rest_of_move();
+        moves_given++;
+    }
+    fputs("in_time\n", stderr);
+}
+
+/* ---- Starting it. ---- */
+
+/* Like pipe(), this returns 0 if it works. */
+static int open_terminal(int ends[2])
+{
+    struct termios settings;
+    int ours = posix_openpt(O_RDWR | O_NOCTTY);
+    if (ours < 0 || grantpt(ours) != 0 || unlockpt(ours) != 0) {
+        return -1;
+    }
+    ends[READING_END] = ours;
+    ends[WRITING_END] = open(ptsname(ours), O_RDWR | O_NOCTTY);
+    if (tcgetattr(ends[WRITING_END], &settings) != 0) {
+        return -1;
+    }
+    settings.c_oflag &= ~OPOST; /* or each line would get a CR */
+    if (tcsetattr(ends[WRITING_END], TCSANOW, &settings) != 0) {
+        return -1;
+    }
+    return tcflow(ends[WRITING_END], TCOON); /* only to see that the system has this */
+}
+
+static void become_the_program(void)
+{
+    dup2(keyboard[READING_END], STDIN_FILENO);
+    dup2(screen[WRITING_END], STDOUT_FILENO);
+    dup2(screen[WRITING_END], STDERR_FILENO);
+    close(keyboard[WRITING_END]);
+    close(screen[READING_END]);
+    execl("../program.exe", "../program.exe", (char *)NULL);
+    _exit(1);
+}
+
+int main(void)
+{
+    const char *mode = getenv("TURN_MODE");
+    int at_terminal = strcmp(mode, "terminal") == 0;
+    int has_screen = at_terminal ? open_terminal(screen) == 0 : pipe(screen) == 0;
+    if (!has_screen || pipe(keyboard) != 0 || !has_read_all()) {
+        fputs("not_allowed\n", stderr);
+        return 0;
+    }
+    setpgid(0, 0); /* so that all that the program starts is killed with us */
+    program = fork();
+    if (program < 0) {
+        return 1;
+    }
+    if (program == 0) {
+        become_the_program();
+    }
+    if (strcmp(mode, "learn") == 0) {
+        learn();
+    } else {
+        take_turns(at_terminal);
+    }
+    if (!has_ended()) {
+        kill(program, SIGKILL); /* or it would meet the end of its input when we end */
+    }
+    return 0;
+}
+#endif
