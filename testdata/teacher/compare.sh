@@ -23,6 +23,7 @@
 # The parts also use these files:
 #
 #   whole-game.awk     draws a whole game, for games.sh
+#   end-on-edge.awk    chooses the last cell of a win, for games.sh
 #   spell-out.awk      shows every byte, for explain.sh
 #   count-moves.c      names a move, for explain.sh
 #   take-turns.c       gives one move at a time, for turns.sh

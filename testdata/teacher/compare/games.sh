@@ -38,7 +38,9 @@ spare_a_mine_if_needed() {
 # print_moves SEED NAME uses the lists that write_board makes.
 print_moves() {
 	case $2 in
-	win) opens key all_cells ;; # the moves after the end must be ignored
+	win) # the moves after the end must be ignored
+		awk -f "$teacher/compare/end-on-edge.awk" seed="$1" board key | opens - all_cells
+		;;
 	lose) opens safe_cell mine key ;;
 	marks)
 		{

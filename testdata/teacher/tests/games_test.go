@@ -63,6 +63,18 @@ func withScanf(name, reading string) variant {
 		"int action, x, y;", "static int action, x, y; "+reading, `sscanf(line, "%d %d %d", &action, &x, &y) != 3 || `, "")
 }
 
+// overlooksEdge wins when every safe cell is open of those for which the C expression is true.
+func overlooksEdge(edge, isLookedAt string) variant {
+	return changed("a win overlooks the "+edge, "!"+cIsWon, "cells_left(mineMap, showMap, row, col)", "int main(",
+		`int cells_left(char mineMap[32][32], char showMap[32][32], int row, int col) {
+			int left = 0;
+			for (int i = 1; i <= row; i++) for (int j = 1; j <= col; j++)
+				left += `+isLookedAt+` && mineMap[i][j] != '1' && (showMap[i][j] < '0' || showMap[i][j] > '8');
+			return left;
+		}
+		int main(`)
+}
+
 const (
 	cScanf        = `scanf("%d %d %d", &action, &x, &y)`
 	cClearsLine   = "if (" + cScanf + ` != 3) { while (getchar() != '\n' && !feof(stdin)); return REFUSED; }`
@@ -147,6 +159,10 @@ var plantedBugs = []variant{
 	changed("marking every mine wins", cMark, cMark+"marks += mineMap[x][y] == '1';", cUnmark, cUnmark+"marks -= mineMap[x][y] == '1';", cIsWon, "("+cIsWon+" || marks == mines)"),
 	changed("no cell left hidden wins", cIsWon, "("+cIsWon+" || !SHOWING('*'))"),
 	changed("as many hidden cells as mines wins", cIsWon, "("+cIsWon+" || SHOWING('*') == mines)"),
+	overlooksEdge("top row", "i > 1"),
+	overlooksEdge("bottom row", "i < row"),
+	overlooksEdge("left column", "j > 1"),
+	overlooksEdge("right column", "j < col"),
 	changed("a win with marks shows the mines", `printf("result: won\n");`, `if (SHOWING('!')) print_board(mineMap, row, col); printf("result: won\n");`),
 
 	// Losing.
@@ -283,6 +299,7 @@ func TestSlowSeedsNeedNotBeLucky(t *testing.T) {
 	for name, seeds := range map[string]string{
 		"a cell that is drawn twice is not drawn again": "2 3 4 5 6",
 		"a number stops at three":                       "2000 4000 5000 6000 7000",
+		"a win overlooks the top row":                   "132854 138665 1862 913735 5572",
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := startComparing(t)
@@ -295,6 +312,26 @@ func TestSlowSeedsNeedNotBeLucky(t *testing.T) {
 			wantVerdictLines(t, dir, "SEEDS="+seed[1]+" compare.sh ours.c bug.c", strings.TrimSpace(verdict))
 		})
 	}
+}
+
+// On this board each edge has a number that no flood opens. The number in the middle and the 0 in the corner will not do.
+func TestSeedChoosesTheEdgeOfTheLastCell(t *testing.T) {
+	dir := startTeacherTest(t)
+	var board strings.Builder
+	for x, row := range []string{"*...*", "..*..", "*...*", "..*..", "*...."} {
+		for y, cell := range row {
+			fmt.Fprintf(&board, "%d %d %c\n", x+1, y+1, cell)
+		}
+	}
+	writeFileOrFail(t, filepath.Join(dir, "board"), board.String())
+	const reorder = `awk -f "$scripts/compare/end-on-edge.awk" seed=%d board key | paste -s -d , -`
+	writeFileOrFail(t, filepath.Join(dir, "key"), "1 3\n2 1\n2 5\n5 2\n5 5\n3 3\n")
+	wantVerdictLines(t, dir, fmt.Sprintf(reorder, 0), "2 1,2 5,5 2,5 5,3 3,1 3")
+	wantVerdictLines(t, dir, fmt.Sprintf(reorder, 1), "1 3,2 5,5 2,5 5,3 3,2 1")
+	wantVerdictLines(t, dir, fmt.Sprintf(reorder, 2), "1 3,2 1,2 5,5 5,3 3,5 2")
+	wantVerdictLines(t, dir, fmt.Sprintf(reorder, 2147483647), "1 3,2 1,5 2,5 5,3 3,2 5")
+	writeFileOrFail(t, filepath.Join(dir, "key"), "5 5\n3 3\n")
+	wantVerdictLines(t, dir, fmt.Sprintf(reorder, 1), "5 5,3 3")
 }
 
 func TestSlowLettersComeLastIfTheReferencePlaysOn(t *testing.T) {
