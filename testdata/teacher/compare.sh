@@ -13,7 +13,7 @@
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
 #   turns.sh       plays one turn by turn          $problem and $late_move, if a reply is late
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
-#                                                  $doubts, $covers and $games, before any student
+#                                                  $marks_win, $doubts, $covers and $games, before any student
 #   explain.sh     explains a game to a student    nothing
 #
 # The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds.
@@ -94,6 +94,7 @@ name_doubtful_headers "$scratch/program/$reading.headers" >/dev/null
 with_sources list_with_headers | list_checksums >"$work/reference_checksums" || cannot_save
 find_marks_in_round
 try_marked_mine
+try_marking_every_mine
 prepare_games
 
 # ---- The students. ----

@@ -4,7 +4,7 @@ boards=$work/boards
 further_boards=7 # for each seed. With 40 boards of 9 by 9, under 1 run in 100 has no mine in a given corner.
 
 # The games for each seed. Those that try one rule come first, because they tell a student most about a fault.
-scripts='win lose marks repeat marked flood edges lose_first actions whole_flood whole_number whole_mine'
+scripts='win lose marks repeat marked flood edges lose_first actions wrong_mark whole_flood whole_number whole_mine'
 
 # These are played for the first seed only: through a pipe like the others, and then turn by turn.
 turn_scripts='turns_win turns_lose'
@@ -84,9 +84,19 @@ print_moves() {
 		done
 		opens key
 		;;
+	wrong_mark)
+		{
+			flags safe_cell
+			unflags safe_cell
+			flags safe_cell all_mines
+			unflags safe_cell
+		} | spare_last_of safe_cell
+		tail -n 1 all_mines | flags # a limit on marks may have refused this one
+		opens key
+		;;
 	whole_flood | whole_number | whole_mine)
 		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
-			marks_in_round="$marks_in_round" doubts="$doubts" covers="$covers" board key
+			marks_in_round="$marks_in_round" marks_win="$marks_win" doubts="$doubts" covers="$covers" board key
 		;;
 	turns_win) # refusals of each kind, a mark that comes off, and a win
 		head -n 1 off_board | opens
@@ -116,6 +126,10 @@ print_moves() {
 	marked_mine)
 		flags mine
 		opens mine
+		;;
+	all_marked)
+		flags all_mines
+		opens key
 		;;
 	esac
 }

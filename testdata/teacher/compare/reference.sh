@@ -43,11 +43,11 @@ is_over_after() {
 
 # Sets $last_move to the number of the move that should end a game.
 find_last_move() {
-	if [ "${1#*/}" = win ]; then # it goes on after the key, with moves that should never be read
-		last_move=$(($(wc -l <"$boards/${1%/*}/key")))
-	else
-		last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/extra_moves")))
-	fi
+	case ${1#*/} in
+	win) last_move=$(($(wc -l <"$boards/${1%/*}/key"))) ;; # it goes on with moves that should never be read
+	all_marked) last_move=$mines ;;                        # it goes on with the key, in case marks do not win
+	*) last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/extra_moves"))) ;;
+	esac
 }
 
 # Writes a game, saves what the reference prints, and sees whether it ends
@@ -123,6 +123,15 @@ try_marked_mine() {
 		marked_mine_opens=yes
 	else
 		marked_mine_opens=no
+	fi
+}
+
+# Sets $marks_win, which is "yes" if the game ends when the mines are marked and nothing else is.
+try_marking_every_mine() {
+	if [ "$mines" -gt 0 ] && reaches_ending 1/all_marked; then
+		marks_win=yes
+	else
+		marks_win=no
 	fi
 }
 

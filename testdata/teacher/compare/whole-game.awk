@@ -6,6 +6,7 @@
 #
 #   seed             decides the order of the moves
 #   marks_in_round   is 3, 2 or 0: see reference.sh
+#   marks_win        is "yes" if marking the mines, and nothing else, wins. Then one mine is left unmarked.
 #   doubts           names what a mark may fail to stop: "mine" (a move on a mine),
 #                    "safe" (a move on a safe cell) and "flood"
 #   covers           is "yes" if every cell is to be open or marked, just before the end
@@ -14,7 +15,7 @@
 # There are three endings:
 #
 #   flood    won by opening a zero, with some of the mines marked
-#   number   won by opening a number, with all of the mines marked
+#   number   won by opening a number, with all of the mines marked, unless that would win
 #   mine     lost, with a wrong mark on the last safe cell
 
 FILENAME == "board" {
@@ -160,6 +161,10 @@ function plan_the_ending(    i) {
 		kept_back[order[i]] = (shows[order[i]] == "open" || order[i] == last_cell)
 		shows[order[i]] = "hidden"
 	}
+	if (marks_win == "yes") {
+		spared_mine = last_mine
+		kept_back[spared_mine] = 1
+	}
 	if (ending == "mine") {
 		play(MARK, last_cell)
 		# If marks stay on, this is the game's only chance to open a marked safe cell.
@@ -181,16 +186,26 @@ function choose_last_cell(    i, cell, other_kind) {
 	return other_kind
 }
 
+function mark_unless_spared(cell) {
+	if (shows[cell] == "hidden" && cell != spared_mine) play(MARK, cell)
+}
+
+function take_mark_off(cell) {
+	while (marks_in_round > 0 && shows[cell] != "hidden") play(MARK, cell)
+}
+
 function mark_hidden_mines(    i) {
 	for (i = 1; i <= cells; i++) {
-		if (is_mine[order[i]] && shows[order[i]] == "hidden") play(MARK, order[i])
+		if (is_mine[order[i]]) mark_unless_spared(order[i])
 	}
 }
 
 # Leaves no cell hidden, with a mark on a safe one. That is not a win.
 function cover_the_board(    i) {
-	for (i = 1; i <= cells; i++) {
-		if (shows[order[i]] == "hidden") play(MARK, order[i])
+	for (i = 1; i <= cells; i++) mark_unless_spared(order[i])
+	if (spared_mine != "") { # it may have a mark only while a wrong one stands
+		play(MARK, spared_mine)
+		take_mark_off(spared_mine)
 	}
 }
 
@@ -198,8 +213,8 @@ function play_the_ending(    final_cell) {
 	final_cell = (ending == "mine") ? last_mine : last_cell
 	if (ending == "number") mark_hidden_mines()
 	# If marks stay on and there is only one mine, no other game tries to open it while it is marked.
-	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/) play(OPEN, last_mine)
+	if (ending == "number" && marks_in_round == 0 && doubts !~ /mine/ && spared_mine == "") play(OPEN, last_mine)
 	if (covers == "yes") cover_the_board()
-	while (marks_in_round > 0 && shows[final_cell] != "hidden") play(MARK, final_cell)
+	take_mark_off(final_cell)
 	play(OPEN, final_cell)
 }

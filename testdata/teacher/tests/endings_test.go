@@ -33,11 +33,12 @@ for ROUND in 2 0 3; do for OPENS in 0 1 2; do for FLOODS in 0 1; do
 	make_empty "$boards"
 	find_marks_in_round
 	try_marked_mine
+	try_marking_every_mine
 	for seed in $seeds; do
-		for name in marks flood whole_flood whole_number whole_mine; do
+		for name in marks wrong_mark turns_win turns_lose flood whole_flood whole_number whole_mine; do
 			case $name in
-			marks | flood) write_game "$seed/$name" && play_reference "$seed/$name" ;;
-			*) prepare_whole_game "$seed/$name" ;;
+			whole_*) prepare_whole_game "$seed/$name" ;;
+			*) write_game "$seed/$name" && play_reference "$seed/$name" ;;
 			esac
 			moves=$(($(wc -l <"$boards/$seed/$name.moves") - $(wc -l <"$boards/$seed/extra_moves")))
 			echo "$ROUND $OPENS $FLOODS $seed $name: $moves moves, $(tail -n 1 "$boards/$seed/$name.want.stdout")"
@@ -61,7 +62,7 @@ func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
 	stdout, stderr, err := runTeacherScript(t, dir, fmt.Sprintf(
 		`ROUND=2 OPENS=0 FLOODS=0 SEEDS='%s' SIZE='%d %d %d' sh -c "$(cat script)" "$scripts/script" ours.c nobody`, seeds, rows, cols, mines))
 	games := strings.Split(strings.TrimSpace(stdout), "\n")
-	if err != nil || len(games) != 18*5*len(strings.Fields(seeds)) || strings.Contains(stderr, "whole_") {
+	if err != nil || len(games) != 18*8*len(strings.Fields(seeds)) || strings.Contains(stderr, "whole_") {
 		t.Fatalf("%v\n%s%s", err, stderr, stdout)
 	}
 	covered := map[string]bool{} // for each set of rules and each seed
@@ -71,7 +72,11 @@ func wantEndingsReached(t *testing.T, seeds string, rows, cols, mines int) {
 		covered[rules] = covered[rules] || strings.HasSuffix(ending, "after a covered board")
 		want := "won at move " + lastMove + ", "
 		switch {
-		case name == "marks":
+		case name == "marks" || name == "wrong_mark" || name == "turns_win":
+			want = "won "
+		case name == "turns_lose" && mines > 0:
+			want = "lost "
+		case name == "turns_lose":
 			want = "won "
 		case name == "flood":
 			want = "" // it may end either way
@@ -136,13 +141,53 @@ func TestSlowTeacherIsToldOfAnEndingThatIsNotReached(t *testing.T) {
 	const missed = ": the reference was not seen to be won or lost at the last move, .*"
 	for rule, notes := range map[string][]string{
 		"no win while a mine is marked": {"seed 11, whole_flood" + missed, "seed 11, whole_number" + missed},
-		"marking every mine wins":       {"seed 11, whole_number" + missed},
+		"marking every mine wins":       nil,
 		"marks run out":                 nil,
 		"no cell left hidden wins":      nil,
 	} {
 		writeVariant(t, filepath.Join(dir, "ours.c"), bugsCalled(t, rule)[0])
 		stderr := wantVerdictLines(t, dir, "SEEDS=11 compare.sh ours.c ours.c", "pass ours.c")
 		wantNotes(t, stderr, slices.Concat(notes, []string{"ours.c has the reference's source, .*"})...)
+	}
+}
+
+// winsByMarks gives coursework.c a second way to win: the mines are marked, and nothing else is. It counts as students do.
+var winsByMarks = []string{
+	"#define COLS", "int right_marks, all_marks, last_step;\n#define COLS",
+	cMark, cMark + "right_marks += mineMap[x][y] == '1'; all_marks++; last_step = 1;",
+	cUnmark, cUnmark + "right_marks -= mineMap[x][y] == '1'; all_marks--; last_step = -1;",
+	cIsWon, "(" + cIsWon + " || (right_marks == mines && all_marks == mines))",
+}
+
+func TestSlowReferenceMayBeWonByMarkingTheMines(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const countsEveryUnmarking = "right_marks -= mineMap[x][y] == '1';"
+	limited := slices.Concat(winsByMarks, []string{cIfMarking, "if (action == 2 && showMap[x][y] == '*' && all_marks < 10)"})
+	for name, c := range map[string]struct {
+		rules []string
+		bugs  []variant
+	}{
+		"with no limit": {winsByMarks, []variant{
+			changed("any unmarking counts", countsEveryUnmarking, "right_marks--;").failsBy("wrong_mark"),
+			changed("unmarking never wins", "(right_marks == mines", "(last_step > 0 && right_marks == mines").failsBy("wrong_mark"),
+			changed("a covered board wins", "(right_marks == mines", "!SHOWING('*') || (right_marks == mines").failsBy("(flood|whole_number)"),
+		}},
+		"with ten marks at most": {limited, []variant{
+			changed("any unmarking counts", countsEveryUnmarking, "right_marks--;").failsBy("wrong_mark"),
+			changed("no mark comes off at the limit", cIfUnmarking, "if (action == 2 && showMap[x][y] == '!' && all_marks < 10)").failsBy("(flood|wrong_mark)"),
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := startTeacherTest(t)
+			writeChangedCoursework(t, filepath.Join(dir, "ours.c"), c.rules...)
+			writeVariant(t, filepath.Join(dir, "right.c"), changed("", c.rules...))
+			line, want := "SEEDS='1 2 3' compare.sh ours.c right.c", []string{"pass right.c"}
+			for _, bug := range c.bugs {
+				writeVariant(t, filepath.Join(dir, bug.name+".c"), changed("", c.rules...), bug.changes...)
+				line, want = line+` "`+bug.name+`.c"`, append(want, "FAIL "+bug.name+".c: seed 1, "+bug.cause+`: line \d+ differs`)
+			}
+			wantNotes(t, wantVerdictLines(t, dir, line, want...))
+		})
 	}
 }
 
