@@ -15,15 +15,20 @@ count_moves_read() (
 	cat "$scratch/counted.stdout"
 )
 
-# find_move GAME prints the number of the move that the program had
-# come to at the byte that differs, if that is known exactly.
+# find_move GAME STREAM BYTES prints the number of the move that the program
+# had come to at the next byte after that many, if that is known exactly.
 find_move() {
 	at_first_byte=$(count_moves_read "$1" stdout 0) || exit 1
 	# If it has read more than one move before it prints anything, it holds its output back.
 	if [ "$at_first_byte" = 0 ] || [ "$at_first_byte" = 1 ]; then
-		count_moves_read "$1" "$stream" "$bytes_before"
+		count_moves_read "$@"
 	fi
 }
+
+find_reference_move() (
+	use_reference "$work/known"
+	find_move "$@"
+)
 
 # name_move GAME WHO MOVE says when a program came to the byte that differs, unless MOVE is empty.
 name_move() {
@@ -38,8 +43,8 @@ name_move() {
 
 # name_moves GAME names each program's move, and says what follows if one is unknown or they differ.
 name_moves() {
-	reference_move=$(use_reference "$work/known" && find_move "$1") || exit 1
-	own_move=$(find_move "$1") || exit 1
+	reference_move=$(find_reference_move "$1" "$stream" "$bytes_before") || exit 1
+	own_move=$(find_move "$1" "$stream" "$bytes_before") || exit 1
 	name_move "$1" "The reference" "$reference_move"
 	name_move "$1" "This program" "$own_move"
 	if [ -z "$own_move" ]; then
@@ -67,6 +72,25 @@ show_lines() {
 	skipped=$((byte > 150 ? byte - 100 : 0)) # a long line is shown from 100 bytes before the difference
 	{ echo '<end of output>' | cat "$2.$stream" - | tail -n "+$line" | head -n 3; } 2>/dev/null |
 		tail -c "+$((skipped + 1))" | spell_out 200 "$((skipped > 0))" | number_lines "$line"
+}
+
+# show_early_end GAME GOT shows the last line of a program that ended where the reference played on.
+# The first lines that differ may be only the start of its ending, such as the mines before "You win".
+show_early_end() {
+	last_line=$(tr -d ' \t\r\000' <"$2.stdout" | awk '$0 != "" { last = NR } END { print last }') # that is not blank
+	[ -n "$last_line" ] || return 0
+	own_bytes=$(($(wc -c <"$2.stdout")))
+	reference_bytes=$(($(wc -c <"$boards/$1.want.stdout")))
+	own_move=$(find_move "$1" stdout $((own_bytes - 1))) || exit 1
+	reference_move=$(find_reference_move "$1" stdout $((reference_bytes - 1))) || exit 1
+	if [ -n "$own_move" ] && [ -n "$reference_move" ]; then
+		[ "$own_move" -lt "$reference_move" ] || return 0
+		printf '\n%s\n' "The reference played on after this program's last line, which is:"
+	else
+		[ "$own_bytes" -lt "$reference_bytes" ] || return 0
+		printf '\n%s\n' "This program printed less than the reference. Its last line is:"
+	fi
+	{ tail -n "+$last_line" "$2.stdout" | head -n 1; } 2>/dev/null | spell_out 200 0 | number_lines "$last_line"
 }
 
 # lines_due GAME MOVE prints how many lines the reference has printed when it reads that move.
@@ -110,6 +134,9 @@ explain_game() (
 		printf '\nHere is that line, and the next two. They may go on into the replies to later moves.\n'
 		show_lines "The reference" "$boards/$1.want"
 		show_lines "This program" "$2"
+		if ended_by_itself "$2"; then
+			show_early_end "$1" "$2"
+		fi
 	fi
 	if [ -n "$late_move" ]; then
 		explain_late_reply "$1" "$2"

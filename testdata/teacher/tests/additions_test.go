@@ -43,8 +43,8 @@ func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
 	}
 }
 
-// The program runs for its game, and twice more to name its move. Each time it leaves a sleep
-// behind, and names a folder after that process. A file would not do: those two runs have a limit on a file's size.
+// The program runs for its game, and four times more to find two moves. Each time it leaves a sleep
+// behind, and names a folder after that process. A file would not do: those four runs have a limit on a file's size.
 func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 	skipUnlessAskedFor(t)
 	for _, flags := range []string{"", "-O2 -flto"} {
@@ -56,8 +56,8 @@ func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 			writeFileOrFail(t, filepath.Join(dir, "leaves", "names.c"), "int setpgid;\n")
 			wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c leaves", "FAIL leaves: .*")
 			started, err := os.ReadDir(filepath.Join(dir, "started"))
-			if err != nil || len(started) != 3 {
-				t.Errorf("%d sleeps were started (%v), want 3", len(started), err)
+			if err != nil || len(started) != 5 {
+				t.Errorf("%d sleeps were started (%v), want 5", len(started), err)
 			}
 			for _, process := range started {
 				// Z is the state of a process that has ended, and that nobody has waited for.

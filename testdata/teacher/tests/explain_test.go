@@ -5,6 +5,7 @@ package tests
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -123,6 +124,32 @@ func TestSlowMoveIsNamedWhateverLinesAGameHas(t *testing.T) {
 		{"after.c", atMove(8, `puts("oops")`), 8, 8},
 	}
 	wantEachMoveNamed(t, dir, "mkdir kept; scripts=testdata/teacher; TMPDIR=kept", "odd", class)
+}
+
+// These programs show the mines before they say "won", so the first lines that differ are rows of a board.
+func TestSlowLastLineShowsAnEarlyEnd(t *testing.T) {
+	skipUnlessAskedFor(t)
+	dir := startTeacherTest(t)
+	showsMines := []string{cWon, "print_board(mineMap, row, col);" + cWon + `puts("");`}
+	winsEarly := bugsCalled(t, "a win comes one cell early")[0].changes
+	for name, changes := range map[string][]string{
+		"ours.c":     nil,
+		"early.c":    winsEarly,
+		"enter.c":    append([]string{`puts("");`, `puts(""); fgets(line, sizeof line, stdin);`}, winsEarly...),
+		"buffered.c": append(atStart(cOwnBuffer), winsEarly...),
+		"skips.c":    atMove(7, "continue"),
+		"shorter.c":  {"print_board(showMap, row, col);\n    while", "while"},
+	} {
+		writeChangedCoursework(t, filepath.Join(dir, name), slices.Concat(showsMines, changes)...)
+	}
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c early.c enter.c buffered.c skips.c shorter.c",
+		"FAIL early.c: .*", "FAIL enter.c: .*", "FAIL buffered.c: .*", "FAIL skips.c: .*", "FAIL shorter.c: .*")
+	const threeRows, won = `This program printed:\n( +\d+ "[ |\d*]+"\n){3}\n`, `\n +\d+ "result: won"\n\nTo play`
+	wantKeptText(t, stderr, "1-early.c.txt", threeRows+"The reference played on after this program's last line, which is:"+won)
+	wantKeptText(t, stderr, "2-enter.c.txt", threeRows+"The reference played on after this program's last line, which is:"+won)
+	wantKeptText(t, stderr, "3-buffered.c.txt", threeRows+"This program printed less than the reference. Its last line is:"+won) // its moves are not known
+	wantKeptText(t, stderr, "4-skips.c.txt", threeRows+"To play")
+	wantKeptText(t, stderr, "5-shorter.c.txt", threeRows+"To play")
 }
 
 func TestSlowOnlyOutputThatNeverEndsIsCut(t *testing.T) {
