@@ -10,15 +10,21 @@
 #   headers.sh     chooses their headers           $readings, for each program
 #   build.sh       builds them                     $problem and $unreadable, if that fails
 #   games.sh       writes the moves                $boards
-#   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong
+#   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong;
+#                                                  $shortened_pauses, if this game made them short
 #   turns.sh       plays one turn by turn          $problem and $late_move, if a reply is late
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
 #                                                  $marks_win, $doubts, $covers and $games, before any student
 #   explain.sh     explains a game to a student    nothing
 #
 # The parts use this file's settings: $compiler, $rows, $cols, $mines and $seeds.
-# The program at hand is the folder $path$below, with the headers of $reading.
+# The program at hand is the folder $path$below, with the headers of $reading. Messages call it $program.
 # common.sh has the script's own folders, and sets $status and $limit_reached.
+#
+# Two files tell of a program's pauses, as no-pauses.c explains:
+#
+#   $place/paused         one of its threads made a real pause in the last game
+#   $place/short_pauses   its pauses are shortened, until the next program is built
 #
 # The parts also use these files:
 #

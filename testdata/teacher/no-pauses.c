@@ -41,6 +41,22 @@ static void make_paused_file(void)
     }
 }
 
+/*
+ * poll waits only whole milliseconds, so what is left over is added to the next pause. Each thread
+ * keeps its own, or a clock's pauses could be paid for by the game. (tcc can't, so there they share it.)
+ */
+static int shorten(double seconds)
+{
+#ifdef __GNUC__
+    static __thread double milliseconds_owed;
+#else
+    static double milliseconds_owed;
+#endif
+    double milliseconds = milliseconds_owed + seconds;
+    milliseconds_owed = milliseconds - (int)milliseconds;
+    return (int)milliseconds;
+}
+
 static int pause_unless_in_main(double seconds)
 {
     int milliseconds;
@@ -51,7 +67,7 @@ static int pause_unless_in_main(double seconds)
         seconds = LONGEST_PAUSE;
     }
     if (getenv("SHORT_PAUSES") != NULL) {
-        milliseconds = (int)seconds;
+        milliseconds = shorten(seconds);
     } else {
         milliseconds = (int)(seconds * 1000) + 1; /* rounded up, so that it is never too short */
         make_paused_file();

@@ -6,6 +6,9 @@ most_seconds=5
 # A third argument names a program that starts it, and a fourth gives it more seconds.
 play() {
 	export SEED="${1%/*}" PAUSED_FILE="$place/paused"
+	if [ -f "$PAUSED_FILE" ]; then
+		rm "$PAUSED_FILE" # it was about an earlier game
+	fi
 	if [ -f "$place/short_pauses" ]; then
 		export SHORT_PAUSES=yes
 	else
@@ -65,7 +68,7 @@ same_output() {
 	done
 }
 
-# play_right GAME OUTPUT plays, and sees whether the program does all that the reference did.
+# play_right GAME OUTPUT plays, and sees whether $program does all that the reference did.
 # If it may be waiting for a thread, it plays again with short pauses, and $shortened_pauses says so.
 play_right() {
 	shortened_pauses=no late_move=''
@@ -73,6 +76,8 @@ play_right() {
 	if may_be_waiting; then
 		shortened_pauses=yes
 		true >"$place/short_pauses" || cannot_save # it lasts until the next program is built
+		seen="$program was late twice in seed ${1%/*}, ${1#*/}, after a pause in a thread"
+		note "$seen, so its pauses were made 1,000 times shorter"
 		play "$1" "$2"
 	fi
 	if ended_by_itself "$2" && did_not_crash && same_output "$boards/$1.want" "$2"; then

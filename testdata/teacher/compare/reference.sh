@@ -4,6 +4,7 @@
 # Call it only inside ( ), which keep a student's variables as they are.
 use_reference() {
 	place=$1 path=$reference_path below=$reference_below reading=$reference_reading
+	program="the reference, $reference,"
 }
 
 stop_at_reference() {
@@ -95,7 +96,12 @@ choose_reference() {
 	find_readings "$@"
 	for reading in $readings; do
 		reference_reading=$reading reference=$path$below$(describe_reading)
-		libc=$(find_libc 2>>"$scratch/reasons") && return
+		program="the reference, $reference,"
+		if libc=$(find_libc 2>"$scratch/notes"); then
+			cat "$scratch/notes" >&2
+			return
+		fi
+		cat "$scratch/notes" >>"$scratch/reasons"
 	done
 	cat "$scratch/reasons" >&2
 	exit 1

@@ -179,13 +179,35 @@ var quittingClock = slices.Concat(withThread(`sleep(60); puts("time is up"); _ex
 var joinedClock = withThread(`for (int ticks = 0; ticks < 999; ticks++) { sleep(10); if (done) return NULL; } puts("time is up"); _exit(0)`,
 	"pthread_join(thread, NULL)")
 
+func pausesShortened(game string) string {
+	return " was late twice in seed 1, " + game + ", after a pause in a thread, so its pauses were made 1,000 times shorter"
+}
+
+// Four threads in turn make pauses of half a second. This poll does not wait, but adds up each thread's milliseconds.
+func TestSmallPausesAreShortenedLikeTheRest(t *testing.T) {
+	dir := startTeacherTest(t)
+	needTool(t, "cc")
+	writeFileOrFail(t, filepath.Join(dir, "pauses.c"), `#include <pthread.h>
+		#include <unistd.h>
+		static __thread int waited;
+		static int poll(void *files, int count, int milliseconds) { waited += milliseconds; return 0; }
+		#include "no-pauses.c"
+		void *run(void *halves) { for (long i = 0; i < (long)halves; i++) usleep(500000); printf("%d\n", waited); return NULL; }
+		int main(void) {
+			long halves[] = {1, 1, 200, 401};
+			for (int i = 0; i < 4; i++) { pthread_t t; pthread_create(&t, NULL, run, (void *)halves[i]); pthread_join(t, NULL); }
+		}`)
+	wantVerdictLines(t, dir, `cc -pthread -I "$scripts" -o pauses pauses.c && SHORT_PAUSES=yes ./pauses`, "0", "0", "100", "200")
+}
+
 func TestSlowProgramMayWaitForAThreadThatPauses(t *testing.T) {
 	skipUnlessAskedFor(t)
 	t.Run("a joined clock, and then one that quits", func(t *testing.T) {
 		dir := startComparing(t)
 		writeChangedCoursework(t, filepath.Join(dir, "joins.c"), joinedClock...)
 		writeChangedCoursework(t, filepath.Join(dir, "quits.c"), quittingClock...)
-		wantVerdictLines(t, dir, compareWithThreads+"joins.c joins.c quits.c", "pass joins.c", "pass quits.c")
+		stderr := wantVerdictLines(t, dir, compareWithThreads+"joins.c joins.c quits.c", "pass joins.c", "pass quits.c")
+		wantNotes(t, stderr, "the reference, joins.c,"+pausesShortened("win"), "joins.c"+pausesShortened("win"), "joins.c has the reference's source, .*")
 	})
 	t.Run("the same two in one hand-in", func(t *testing.T) {
 		dir := startComparing(t)
@@ -229,6 +251,23 @@ func TestSlowClockIsNotBlamedForLateness(t *testing.T) {
 		lateOnce := atMove(3, fmt.Sprintf(`if (fopen(%q, "wx")) pause()`, filepath.Join(dir, "was-late")))
 		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(quittingClock, lateOnce)...)
 		wantVerdictLines(t, dir, compareWithThreads+"ours.c ann.c", "pass ann.c")
+	})
+	t.Run("a hang in a game with no pause", func(t *testing.T) {
+		dir := startComparing(t)
+		pausesAtWin := []string{cWon, cWon + "if (fork() == 0) { usleep(1000); _exit(0); } wait(NULL);", cAfterLoss, "pause();"}
+		writeChangedCoursework(t, filepath.Join(dir, "ann.c"), slices.Concat(pausesAtWin, atTop("#include <sys/wait.h>\n#include <unistd.h>"))...)
+		stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c ann.c", "FAIL ann.c: seed 1, lose: does not stop .*")
+		wantNotes(t, stderr)
+		if letter := readKeptFile(t, stderr, "1-ann.c.txt"); strings.Contains(letter, "pause") {
+			t.Errorf("the student's file is\n%swant no word of a pause", letter)
+		}
+	})
+	t.Run("a reference that hangs beside its clock", func(t *testing.T) {
+		dir := startComparing(t)
+		writeChangedCoursework(t, filepath.Join(dir, "hangs.c"), slices.Concat(withThread(`sleep(999); puts("time is up"); _exit(0)`, ""),
+			afterEachRead(`if (line[0] == '3') pause();`))...)
+		stderr := wantVerdictLines(t, dir, compareWithThreads+"hangs.c ours.c", "FAIL ours.c: seed 1, actions: .*")
+		wantInStderr(t, stderr, "the reference, hangs.c,"+pausesShortened("actions"))
 	})
 	// With short pauses, this one ends at its first refusal, as if its clock had run out.
 	t.Run("a reference that hangs at a letter", func(t *testing.T) {

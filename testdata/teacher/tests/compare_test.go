@@ -136,17 +136,16 @@ func TestSlowComparingMakesFiveSeeds(t *testing.T) {
 func TestSlowComparingPassesRightPrograms(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const won = `printf("result: won\n");`
 	ignoresEnd := []string{"stdin) == NULL", "stdin) == NULL && 0"}
 	line, want := `SEEDS='42 7' CC="$PWD/new-cc" CFLAGS='-O1 -DMARK=2' compare.sh ignores-end.c`, []string{}
 	for name, changes := range map[string][]string{
 		"ours.c":        nil,
 		"ignores-end.c": ignoresEnd,
 		"needs-flag.c":  {"action == 2", "action == MARK"},
-		"minus-one.c":   {won, won + "return -1;"},
-		"like-signal.c": {won, won + "exit(134);"},
-		"exits-1.c":     {won, won + "_Exit(1);"},
-		"exits-255.c":   {won, won + "_Exit(-1);"},
+		"minus-one.c":   {cWon, cWon + "return -1;"},
+		"like-signal.c": {cWon, cWon + "exit(134);"},
+		"exits-1.c":     {cWon, cWon + "_Exit(1);"},
+		"exits-255.c":   {cWon, cWon + "_Exit(-1);"},
 		"keeps-score.c": {cGameStart, cGameStart + `if (!fopen("score", "wx") || chdir(getenv("HOME")) || !fopen(".score", "wx")) puts("welcome back");`},
 		"late-once.c":   {cGameStart, cGameStart + fmt.Sprintf(`if (fopen(%q, "wx")) for (;;);`, filepath.Join(dir, "was-late"))},
 		"rewinds.c":     {"int action, x, y;", "int action, x, y; rewind(stdin);"},

@@ -155,11 +155,11 @@ func TestSlowLastLineShowsAnEarlyEnd(t *testing.T) {
 func TestSlowOnlyOutputThatNeverEndsIsCut(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	const won, long = `printf("result: won\n");`, `printf("%999999s\n", "long");`
+	const long = `printf("%999999s\n", "long");`
 	for name, ending := range map[string]string{
-		"ours.c": won, "loops.c": `for (;;) printf("%999s\n", "again");`, "hangs.c": `fprintf(stderr, "%999999s", ""); for (;;);`, "ends.c": long + won,
+		"ours.c": cWon, "loops.c": `for (;;) printf("%999s\n", "again");`, "hangs.c": `fprintf(stderr, "%999999s", ""); for (;;);`, "ends.c": long + cWon,
 	} {
-		writeChangedCoursework(t, filepath.Join(dir, name), won, long+ending)
+		writeChangedCoursework(t, filepath.Join(dir, name), cWon, long+ending)
 	}
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c loops.c hangs.c ends.c", "FAIL loops.c: .* still printing .*", "FAIL hangs.c: .* does not stop .*", "FAIL ends.c: .* differs")
 	wantKeptText(t, stderr, "1.got.stdout", `long\n( +again\n){40,60} *$`)

@@ -58,10 +58,9 @@ func TestGamesPart(t *testing.T) {
 
 func TestPlayPart(t *testing.T) {
 	dir := startComparing(t)
-	const won = `printf("result: won\n");`
-	writeChangedCoursework(t, filepath.Join(dir, "aborts.c"), won, won+"abort();")
-	writeChangedCoursework(t, filepath.Join(dir, "stderr.c"), won, won+`fputs("bye", stderr); return -1;`)
-	writeChangedCoursework(t, filepath.Join(dir, "prints.c"), won, `for (;;) printf("%999s\n", "won");`)
+	writeChangedCoursework(t, filepath.Join(dir, "aborts.c"), cWon, cWon+"abort();")
+	writeChangedCoursework(t, filepath.Join(dir, "stderr.c"), cWon, cWon+`fputs("bye", stderr); return -1;`)
+	writeChangedCoursework(t, filepath.Join(dir, "prints.c"), cWon, `for (;;) printf("%999s\n", "won");`)
 	wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c aborts.c stderr.c prints.c", "FAIL aborts.c: seed 1, win: dies of the signal ABRT",
 		"FAIL stderr.c: seed 1, win: line 1 of stderr differs", "FAIL prints.c: seed 1, win: is still printing .*")
 }
