@@ -4,10 +4,10 @@ boards=$work/boards
 further_boards=7 # for each seed. With 40 boards of 9 by 9, under 1 run in 100 has no mine in a given corner.
 
 # The games for each seed. Those that try one rule come first, because they tell a student most about a fault.
-scripts='win lose marks repeat marked flood edges lose_first actions wrong_mark whole_flood whole_number whole_mine'
+scripts='win lose marks repeat marked flood edges lose_first actions whole_flood whole_number whole_mine'
 
 # These are played for the first seed only: through a pipe like the others, and then turn by turn.
-turn_scripts='turns_win turns_lose'
+played_in_turns='turns_win turns_lose wrong_mark'
 
 # Each of these turns lists of cells, one "row column" a line, into moves.
 opens() { sed 's/^/1 /' "$@"; }
@@ -84,16 +84,6 @@ print_moves() {
 		done
 		opens key
 		;;
-	wrong_mark)
-		{
-			flags safe_cell
-			unflags safe_cell
-			flags safe_cell all_mines
-			unflags safe_cell
-		} | spare_last_of safe_cell
-		tail -n 1 all_mines | flags # a limit on marks may have refused this one
-		opens key
-		;;
 	whole_flood | whole_number | whole_mine)
 		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
 			marks_in_round="$marks_in_round" marks_win="$marks_win" doubts="$doubts" covers="$covers" board key
@@ -112,6 +102,16 @@ print_moves() {
 	turns_lose)
 		flags safe_cell mine | spare_a_mine_if_needed
 		opens all_mines key
+		;;
+	wrong_mark) # some references are won when the mines are marked and nothing else is
+		{
+			flags safe_cell
+			unflags safe_cell
+			flags safe_cell all_mines
+			unflags safe_cell
+		} | spare_last_of safe_cell
+		tail -n 1 all_mines | flags # a limit on marks may have refused this one
+		opens key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
 		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell

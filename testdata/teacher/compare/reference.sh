@@ -171,7 +171,7 @@ prepare_whole_game() {
 prepare_games() {
 	games=$(list_games) || stop "the list of games could not be made"
 	first_seed=${games%%/*} turn_games=''
-	for name in $turn_scripts; do
+	for name in $played_in_turns; do
 		turn_games="$turn_games $first_seed/$name"
 	done
 	for game in $games $turn_games; do

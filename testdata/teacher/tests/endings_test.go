@@ -174,7 +174,7 @@ func TestSlowReferenceMayBeWonByMarkingTheMines(t *testing.T) {
 		}},
 		"with ten marks at most": {limited, []variant{
 			changed("any unmarking counts", countsEveryUnmarking, "right_marks--;").failsBy("wrong_mark"),
-			changed("no mark comes off at the limit", cIfUnmarking, "if (action == 2 && showMap[x][y] == '!' && all_marks < 10)").failsBy("(flood|wrong_mark)"),
+			changed("no mark comes off at the limit", cIfUnmarking, "if (action == 2 && showMap[x][y] == '!' && all_marks < 10)").failsBy("(whole_number|wrong_mark)"),
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -69,7 +69,8 @@ func TestRecipeForAddingAGame(t *testing.T) {
 
 // A student's file quotes a game's row, so each game needs one.
 func TestManualHasARowForEachGame(t *testing.T) {
-	want := regexp.MustCompile(`scripts='(.*)'`).FindStringSubmatch(readProjectFile(t, "testdata/teacher/compare/games.sh"))[1] + " letters"
+	lists := regexp.MustCompile(`scripts='(.*)'(?s:.*)played_in_turns='(.*)'`).FindStringSubmatch(readProjectFile(t, "testdata/teacher/compare/games.sh"))
+	want := lists[1] + " " + lists[2] + " letters"
 	manual := readProjectFile(t, "testdata/teacher/README.md")
 	for _, name := range strings.Fields(want) {
 		if !regexp.MustCompile("(?m)^[|] *`" + name + "` *[|] *[^ |]").MatchString(manual) {

@@ -104,8 +104,8 @@ func TestSlowProgramThatCanBePlayedPasses(t *testing.T) {
 		headers = "#include <poll.h>\n#include <pthread.h>\n#include <unistd.h>\n"
 		reader  = `int ends[2], keys; pthread_t thread;
 			void *copy(void *unused) { char key; while (read(keys, &key, 1) == 1) write(ends[1], &key, 1); return NULL; }`
-		// Only the game turns_lose starts with a mark and then has another. This reply takes longer than the wait.
-		isSlow = `static int moves; if (++moves == 2 && line[0] == '2' && getenv("TURN_MODE")) poll(NULL, 0, 1500);`
+		// The reply to the action -1 takes longer than the wait.
+		isSlow = `if (line[0] == '-' && getenv("TURN_MODE")) poll(NULL, 0, 1500);`
 	)
 	line, want := compareQuickly(t, dir)+"SEEDS=1 compare.sh ours.c", []string{}
 	for _, program := range []variant{
