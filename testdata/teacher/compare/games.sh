@@ -119,8 +119,10 @@ print_moves() {
 		;;
 	# Only the reference plays these, to show its rules for marks.
 	round)
-		flags safe_cell flooded_cell
-		unflags safe_cell flooded_cell
+		for list in safe_cell flooded_cell; do # one at a time, as the limit on marks may be 1
+			flags "$list"
+			unflags "$list"
+		done
 		opens key
 		;;
 	marked_mine)

@@ -30,11 +30,12 @@ play_reference() (
 
 # is_over_after GAME COUNT sees whether the reference has ended the game after that many moves.
 # Its words are not known. But once a game is over, other moves change nothing that it prints.
-# So we go on with a mark, then the extra moves, and then the game again.
+# So we go on with a move off the board and a mark, then the extra moves, and then the game again.
 is_over_after() {
 	extra_moves=$boards/${1%/*}/extra_moves
 	{
 		awk -v count="$2" 'NR <= count' "$boards/$1.moves"
+		echo 1 0 1                        # the mark alone would not do, if it is the game's own next move
 		sed -n '1s/^1/2/p' "$extra_moves" # marks the cell that the first of them opens
 		cat "$extra_moves" "$boards/$1.moves"
 	} >"$boards/$1.trial.moves"

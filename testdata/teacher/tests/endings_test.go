@@ -163,6 +163,12 @@ func TestSlowReferenceMayBeWonByMarkingTheMines(t *testing.T) {
 	skipUnlessAskedFor(t)
 	const countsEveryUnmarking = "right_marks -= mineMap[x][y] == '1';"
 	limited := slices.Concat(winsByMarks, []string{cIfMarking, "if (action == 2 && showMap[x][y] == '*' && all_marks < 10)"})
+	t.Run("with one mine, and one mark at most", func(t *testing.T) {
+		dir := startTeacherTest(t)
+		writeChangedCoursework(t, filepath.Join(dir, "ours.c"), slices.Concat(limited, []string{"all_marks < 10", "all_marks < 1", "mines = 10", "mines = 1"})...)
+		stderr := wantVerdictLines(t, dir, "SEEDS='1 2 3' SIZE='9 9 1' compare.sh ours.c missing.c", "FAIL missing.c: no such file")
+		wantNotes(t, stderr)
+	})
 	for name, c := range map[string]struct {
 		rules []string
 		bugs  []variant
