@@ -43,8 +43,9 @@ func TestSlowStudentsNamesAreTheirOwn(t *testing.T) {
 	}
 }
 
-// The program runs for its game, and four times more to find two moves. Each time it leaves a sleep
-// behind, and names a folder after that process. A file would not do: those four runs have a limit on a file's size.
+// The first program runs for its game, and four times more to find two moves. The second plays four games turn by turn.
+// Each of those runs leaves a sleep behind, and names a folder after that process. A file would not do: the runs that
+// find a move have a limit on a file's size.
 func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 	skipUnlessAskedFor(t)
 	for _, flags := range []string{"", "-O2 -flto"} {
@@ -54,10 +55,11 @@ func TestSlowNothingOutlivesItsProgram(t *testing.T) {
 			const leavesSleep = `system("sleep 600 >/dev/null 2>&1 & mkdir -p \"$testDir/started/$!\"");`
 			writeProgramInParts(t, filepath.Join(dir, "leaves"), slices.Concat(atStart(leavesSleep), atMove(3, `puts("oops")`))...)
 			writeFileOrFail(t, filepath.Join(dir, "leaves", "names.c"), "int setpgid;\n")
-			wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c leaves", "FAIL leaves: .*")
+			writeChangedCoursework(t, filepath.Join(dir, "in-turns.c"), atStart(`if (getenv("TURN_MODE")) `+leavesSleep)...)
+			wantVerdictLines(t, dir, "SEEDS=1 CFLAGS='"+flags+"' compare.sh ours.c leaves in-turns.c", "FAIL leaves: .*", "pass in-turns.c")
 			started, err := os.ReadDir(filepath.Join(dir, "started"))
-			if err != nil || len(started) != 5 {
-				t.Errorf("%d sleeps were started (%v), want 5", len(started), err)
+			if err != nil || len(started) != 9 {
+				t.Errorf("%d sleeps were started (%v), want 9", len(started), err)
 			}
 			for _, process := range started {
 				// Z is the state of a process that has ended, and that nobody has waited for.
