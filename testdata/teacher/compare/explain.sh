@@ -77,7 +77,8 @@ show_lines() {
 # show_early_end GAME GOT shows the last line of a program that ended where the reference played on.
 # The first lines that differ may be only the start of its ending, such as the mines before "You win".
 show_early_end() {
-	last_line=$(tr -d ' \t\r\000' <"$2.stdout" | awk '$0 != "" { last = NR } END { print last }') # that is not blank
+	# Blank lines at the end are passed over.
+	last_line=$(tr -d ' \t\r\000' <"$2.stdout" | awk '$0 != "" { last = NR } END { print last }')
 	[ -n "$last_line" ] || return 0
 	own_bytes=$(($(wc -c <"$2.stdout")))
 	reference_bytes=$(($(wc -c <"$boards/$1.want.stdout")))
@@ -102,7 +103,8 @@ lines_due() {
 explain_late_reply() {
 	first_line=$(($(lines_due "$1" "$late_move") + 1))
 	reply_lines="$first_line,$(lines_due "$1" $((late_move + 1)))p"
-	printf '\n%s\n' "With all the moves in a pipe, this program printed the right lines. Then it was played turn by turn."
+	echo
+	echo "With all the moves in a pipe, this program printed the right lines. Then it was played turn by turn."
 	if [ "$late_move" -eq 0 ]; then
 		echo "These lines were due before the first move:"
 	else

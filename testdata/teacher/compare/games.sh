@@ -85,8 +85,8 @@ print_moves() {
 		opens key
 		;;
 	whole_flood | whole_number | whole_mine)
-		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" \
-			marks_in_round="$marks_in_round" marks_win="$marks_win" doubts="$doubts" covers="$covers" board key
+		awk -f "$teacher/compare/whole-game.awk" seed="$1" ending="${2#whole_}" marks_win="$marks_win" \
+			marks_in_round="$marks_in_round" doubts="$doubts" covers="$covers" board key
 		;;
 	turns_win) # refusals of each kind, a mark that comes off, and a win
 		head -n 1 off_board | opens
@@ -103,7 +103,7 @@ print_moves() {
 		flags safe_cell mine | spare_a_mine_if_needed
 		opens all_mines key
 		;;
-	wrong_mark) # some references are won when the mines are marked and nothing else is
+	wrong_mark) # for references that are won by marking the mines and nothing else
 		{
 			flags safe_cell
 			unflags safe_cell
@@ -131,7 +131,7 @@ print_moves() {
 		;;
 	all_marked)
 		flags all_mines
-		opens key
+		opens key # in case that does not end the game
 		;;
 	esac
 }

@@ -30,12 +30,11 @@ play_reference() (
 
 # is_over_after GAME COUNT sees whether the reference has ended the game after that many moves.
 # Its words are not known. But once a game is over, other moves change nothing that it prints.
-# So we go on with a move off the board and a mark, then the extra moves, and then the game again.
+# So we go on with a mark, then the extra moves, and then the game again.
 is_over_after() {
 	extra_moves=$boards/${1%/*}/extra_moves
 	{
 		awk -v count="$2" 'NR <= count' "$boards/$1.moves"
-		echo 1 0 1                        # the mark alone would not do, if it is the game's own next move
 		sed -n '1s/^1/2/p' "$extra_moves" # marks the cell that the first of them opens
 		cat "$extra_moves" "$boards/$1.moves"
 	} >"$boards/$1.trial.moves"
@@ -45,11 +44,11 @@ is_over_after() {
 
 # Sets $last_move to the number of the move that should end a game.
 find_last_move() {
-	case ${1#*/} in
-	win) last_move=$(($(wc -l <"$boards/${1%/*}/key"))) ;; # it goes on with moves that should never be read
-	all_marked) last_move=$mines ;;                        # it goes on with the key, in case marks do not win
-	*) last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/extra_moves"))) ;;
-	esac
+	if [ "${1#*/}" = win ]; then # it goes on after the key, with moves that should never be read
+		last_move=$(($(wc -l <"$boards/${1%/*}/key")))
+	else
+		last_move=$(($(wc -l <"$boards/$1.moves") - $(wc -l <"$boards/${1%/*}/extra_moves")))
+	fi
 }
 
 # Writes a game, saves what the reference prints, and sees whether it ends
@@ -135,7 +134,9 @@ try_marked_mine() {
 
 # Sets $marks_win, which is "yes" if the game ends when the mines are marked and nothing else is.
 try_marking_every_mine() {
-	if [ "$mines" -gt 0 ] && reaches_ending 1/all_marked; then
+	write_game 1/all_marked
+	play_reference 1/all_marked || exit 1
+	if [ "$mines" -gt 0 ] && is_over_after 1/all_marked "$mines"; then
 		marks_win=yes
 	else
 		marks_win=no
