@@ -23,16 +23,19 @@ int main(void)
 #else
 #include <ctype.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
-#define TICK 10 /* in milliseconds */
+/* Lengths of time, in microseconds. */
+#define SECOND 1000000L
+#define TICK 10000
+#define MOMENT 200
 
 enum { READING_END, WRITING_END };
 static int keyboard[2]; /* we write the moves, and the program reads them */
@@ -65,14 +68,17 @@ static void give_rest_of_move(void)
 }
 
 /* Copies and counts some of the program's output. It returns 0 if none came in that time. */
-static int take_output(int milliseconds)
+static int take_output(long microseconds)
 {
     unsigned char bytes[4096];
     long count, i;
-    struct pollfd watched;
-    watched.fd = screen[READING_END];
-    watched.events = POLLIN;
-    if (poll(&watched, 1, milliseconds) != 1) {
+    fd_set watched;
+    struct timeval patience;
+    FD_ZERO(&watched);
+    FD_SET(screen[READING_END], &watched);
+    patience.tv_sec = 0;
+    patience.tv_usec = microseconds;
+    if (select(screen[READING_END] + 1, &watched, NULL, NULL, &patience) != 1) {
         return 0;
     }
     count = read(screen[READING_END], bytes, sizeof bytes);
@@ -88,9 +94,9 @@ static int take_output(int milliseconds)
     return count > 0;
 }
 
-static void take_output_until_quiet(int milliseconds)
+static void take_output_until_quiet(long microseconds)
 {
-    while (take_output(milliseconds)) {
+    while (take_output(microseconds)) {
         continue;
     }
 }
@@ -119,7 +125,7 @@ static int has_replied(void)
  */
 static int wait_until(int (*is_done)(void))
 {
-    long ticks_left = atol(getenv("WAIT_SECONDS")) * 1000 / TICK;
+    long ticks_left = atol(getenv("WAIT_SECONDS")) * SECOND / TICK;
     while (!is_done() && !has_ended() && ticks_left > 0) {
         if (!take_output(TICK)) {
             ticks_left--;
@@ -140,7 +146,7 @@ static void learn(void)
     int byte, plays_on = 1;
     while (plays_on && (byte = getchar()) != EOF) {
         give_byte(byte);
-        take_output_until_quiet(1);
+        take_output_until_quiet(MOMENT);
         plays_on = wait_until(has_read_all);
         fprintf(stderr, "%ld %ld\n", symbols_in_whole_lines, lines_printed);
         give_rest_of_move();

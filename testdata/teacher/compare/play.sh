@@ -56,6 +56,7 @@ common_start() {
 # same_output WANT GOT compares two outputs.
 # If they differ, $stream and $line say where, and $scratch/common has all before it.
 same_output() {
+	[ "$1" != "$2" ] || return 0 # the reference's first play of a game is what is wanted
 	for stream in stdout stderr; do
 		if [ ! -s "$1.$stream" ] && [ ! -s "$2.$stream" ]; then
 			continue # stderr is mostly empty, and cmp takes time to start
