@@ -39,7 +39,8 @@ spare_a_mine_if_needed() {
 print_moves() {
 	case $2 in
 	win) # the moves after the end must be ignored
-		awk -f "$teacher/compare/end-on-edge.awk" seed="$1" board key | opens - all_cells
+		awk -f "$teacher/compare/end-on-edge.awk" seed="$1" board key | opens
+		opens all_cells
 		;;
 	lose) opens safe_cell mine key ;;
 	marks)

@@ -12,6 +12,7 @@
 //	additions_test.go what compare.sh builds into a program
 //	headers_test.go   how compare.sh chooses headers
 //	common_test.go    what holds for more than one script
+//	mac_test.go       what a Mac's sed refuses
 //	manual_test.go    the samples and recipes in the teacher's manual
 //	helpers_test.go   what those files share
 //
