@@ -123,7 +123,7 @@ func parseNew(args []string) (command, error) {
 	case len(args) == 1:
 		s, err := parseLevel(args[0])
 		if err != nil {
-			return command{}, fmt.Errorf("%w, got %s", err, quote(args[0]))
+			return command{}, fmt.Errorf(`%w, or "rows cols mines", got %s`, err, quote(args[0]))
 		}
 		cmd.size, cmd.byName = &s, true
 	case isNumber(args[0]) && isTwoNumbers(args[1:]):

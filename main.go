@@ -538,7 +538,8 @@ func parseFlags(args []string, showsColor bool) (options, error) {
 		return opts, err
 	}
 	if flags.NArg() > 0 {
-		return opts, fmt.Errorf(`stray argument %q: give a script with "<", or a board with -board`, flags.Arg(0))
+		const advice = `give a level with -level, a script with "<", or a board with -board`
+		return opts, fmt.Errorf("stray argument %q: %s", flags.Arg(0), advice)
 	}
 	// -level comes before the sizes that override it.
 	for _, name := range []string{"level", "rows", "cols", "mines", "seed", "libc", "board", "color"} {
