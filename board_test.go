@@ -1407,6 +1407,12 @@ func TestExercise1(t *testing.T) {
 		{"2 1 1\n2 1 2\n", "marks=1 moves=1 rejected=1"},
 		{"2 1 1\n2 1 1\n2 2 2\n", "marks=1 moves=3 rejected=0"},
 		{"2 1 4\n1 1 3\n", "opened=1 marks=1 moves=2 rejected=0"},
+		{"mark 1 1, 1 2, 1 3\n", "marks=0 moves=0 rejected=1"},
+		{"open 1 3, 2 3\n", "opened=2 marks=0 moves=2 rejected=0"},
+	})
+	wantInOutput(t, "-rows 2 -cols 4 -mines 2 -seed 2", [][2]string{
+		{"mark 1 1, 1 2\n", "marks=2 moves=2 rejected=0"},
+		{"mark 1 1\nmark 1 2, 1 3\n", "marks=1 moves=1 rejected=1"},
 	})
 }
 
@@ -1477,6 +1483,30 @@ func TestExercise5(t *testing.T) {
 // before it tries the student's function, and failStep at the first fault. None
 // uses a function from a later step.
 
+// Several mistakes can give the same result, so these lists only say where to look.
+const (
+	checksForUnchangedArray = `
+The array did not change at all. Things to check:
+- Assign to board[x][y]. A row or a cell from range is only a copy.
+- Each loop's condition is true at its start.`
+
+	checksForEndlessSetMine = `
+Things to check:
+- A safe cell holds the character '0', not the number 0.
+- The loop counts each mine that it lays.
+- The row and the column are drawn inside the loop, afresh for each try.`
+
+	checksForMissingFlood = `
+No neighbour was opened. Things to check:
+- countMineNum gives the number 0, but showMap holds the character '0'.
+- The recursive call passes mineMap first, and showMap second.
+- It passes the neighbour's row and column, not x and y again.`
+
+	checksForPrintedBoard = `
+Check that the board is appended to text and returned, not printed.
+In place of fmt.Printf(...), write text = fmt.Appendf(text, ...).`
+)
+
 func runInitBoardCases() {
 	for _, c := range []struct{ before, fill byte }{{0, '*'}, {'?', '0'}, {'1', '*'}, {'*', '.'}} {
 		announceCase(fmt.Sprintf("initBoard(&board, %q) on an array full of %q", c.fill, c.before))
@@ -1484,7 +1514,11 @@ func runInitBoardCases() {
 		initBoard(&board, c.fill)
 		if missed := cellsThatDiffer(&board, &want); len(missed) > 0 {
 			x, y := missed[0].x, missed[0].y
-			failStep(fmt.Sprintf("board[%d][%d] = %q", x, y, board[x][y]), fmt.Sprintf("%q, from [0][0] to [ROWS+1][COLS+1]", c.fill), func() pitfall {
+			wanted := fmt.Sprintf("%q, from [0][0] to [ROWS+1][COLS+1]", c.fill)
+			if board == gridFromPicture(c.before, "") {
+				wanted += checksForUnchangedArray
+			}
+			failStep(fmt.Sprintf("board[%d][%d] = %q", x, y, board[x][y]), wanted, func() pitfall {
 				return proveOffByOne(cell{0, 0}, cell{ROWS + 1, COLS + 1}, func(at cell) bool { return board[at.x][at.y] == c.fill })
 			})
 		}
@@ -1707,6 +1741,10 @@ func compareOneOpen(before game, x, y int, tip string, proof func() pitfall) gam
 			proof = func() pitfall { return countStoredWithoutZero }
 		}
 	}
+	openedOnlyItsCell := slices.Equal(cellsThatDiffer(&got.showMap, &before.showMap), []cell{{x, y}})
+	if openedOnlyItsCell && want.safeCount > before.safeCount+1 {
+		tip += checksForMissingFlood
+	}
 	if got.mineMap != want.mineMap {
 		came, tip = came+", and a changed mineMap", "write only to showMap"
 	}
@@ -1881,7 +1919,7 @@ func endStep(text string, proof func() pitfall) {
 }
 
 func runStepHere(function string) {
-	go watchForEndlessStep()
+	go watchForEndlessStep(function)
 	firstByte := make([]byte, 1)
 	os.Stdin.Read(firstByte)
 	reportToParent(inputReport, string(firstByte))
@@ -1895,7 +1933,7 @@ func runStepHere(function string) {
 }
 
 // watchForEndlessStep allows a step many times what a right answer needs.
-func watchForEndlessStep() {
+func watchForEndlessStep(function string) {
 	var memory runtime.MemStats
 	for range 400 {
 		time.Sleep(10 * time.Millisecond)
@@ -1907,7 +1945,11 @@ func watchForEndlessStep() {
 			endStep("never stops taking memory.\nLook for an append in a loop whose condition never turns false.", nil)
 		}
 	}
-	endStep("took too long: its step was stopped after 4 seconds.\nThe step calls it many times, so every call must end, must be quick, and must wait for nothing.", nil)
+	verdict := "took too long: its step was stopped after 4 seconds.\nThe step calls it many times, so every call must end, must be quick, and must wait for nothing."
+	if function == "setMine" {
+		verdict += checksForEndlessSetMine
+	}
+	endStep(verdict, nil)
 }
 
 // explainPanic names the line of the student's code that panicked.
@@ -2041,6 +2083,8 @@ func readStepReport(function string, seen stepRun) stepFault {
 		return stepFault{}
 	case verdict == "":
 		verdict, printed, lastCase = "is right, but prints. Take the print out: it would be in every game.", firstPrinted, ""
+	case function == "printBoard" && printed != "" && strings.HasPrefix(verdict, "is wrong"):
+		verdict += checksForPrintedBoard
 	}
 	lines := strings.Split(function+" "+verdict, "\n")
 	if lastCase != "" && !strings.Contains(verdict, notWrittenYet) {

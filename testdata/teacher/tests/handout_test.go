@@ -253,6 +253,39 @@ func TestSlowMistakes(t *testing.T) {
 			if m.pitfall == noPitfall && strings.Contains(got, "Pitfall") {
 				t.Errorf("%q proves no pitfall, but go test printed\n%s", m.wrong, got)
 			}
+			if m.pitfall != noPitfall && strings.Contains(got, "Things to check") {
+				t.Errorf("%q proves its pitfall, but go test sends the student elsewhere too:\n%s", m.wrong, got)
+			}
+		})
+	}
+}
+
+// These mistakes can't be proven from outside, so the step names things to check.
+func TestSlowThingsToCheckAreNamed(t *testing.T) {
+	skipUnlessAskedFor(t)
+	const (
+		draws     = "\t\tx := random.rand()%s.rows + 1\n\t\ty := random.rand()%s.cols + 1\n"
+		loop      = "\tfor laid := 0; laid < s.mines; {\n"
+		bothZeros = "gives the number 0, but showMap holds the character '0'"
+	)
+	for _, m := range []struct{ function, right, wrong, says string }{
+		{"initBoard", "board[x][y] = fill", "for _, row := range board { row[y] = fill }", "from range is only a copy"},
+		{"setMine", "!= '1'", "== 0", "the character '0', not the number 0"},
+		{"setMine", "laid++", "", "counts each mine"},
+		{"setMine", loop + draws, draws + loop, "drawn inside the loop"},
+		{"openCell", "count == 0", "count == '0'", bothZeros},
+		{"openCell", "count == 0", "showMap[x][y] == 0", bothZeros},
+		{"openCell", "(mineMap, showMap, s,", "(showMap, mineMap, s,", "mineMap first, and showMap second"},
+		{"openCell", "s, i, j,", "s, x, y,", "not x and y again"},
+		{"printBoard", "text = append(text, ' ', board[x][y])", `fmt.Printf(" %c", board[x][y])`, "appended to text"},
+		{"printBoard", "return text", `fmt.Printf("%s", text); return nil`, "appended to text"},
+	} {
+		t.Run(m.function, func(t *testing.T) {
+			handout := startHandoutTest(t)
+			writeStudentAnswers(t, handout, plantedMistake{m.function, m.right, m.wrong})
+			if got := wantOneFailingStep(t, handout, ": "+m.function+" ", m.says); strings.Contains(got, "Pitfall") {
+				t.Errorf("%q proves no pitfall, but go test printed\n%s", m.wrong, got)
+			}
 		})
 	}
 }
