@@ -19,6 +19,10 @@ extern __typeof__(setpgid) __setpgid;
 #endif
 #endif
 
+#ifdef __TINYC__
+#undef __attribute__ /* glibc's headers define it as nothing, though tcc understands it */
+#endif
+
 #include "exit-zero.c"
 #include "no-pauses.c"
 

@@ -12,7 +12,7 @@
 #   games.sh       writes the moves                $boards
 #   play.sh        plays a game, and compares      $problem, $stream and $line, if it goes wrong;
 #                                                  $shortened_pauses, if this game made them short
-#   turns.sh       plays one turn by turn          $problem and $late_move, if a reply is late
+#   turns.sh       plays one turn by turn          $problem, $report and $late_move, if a reply is missing
 #   reference.sh   learns from the reference       $reference, $libc, $marks_in_round, $marked_mine_opens,
 #                                                  $marks_win, $doubts, $covers and $games, before any student
 #   explain.sh     explains a game to a student    nothing

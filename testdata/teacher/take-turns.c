@@ -8,8 +8,8 @@
  *   pipe       Gives each move only when all that is due has come. DUE_FILE names the report of "learn".
  *   terminal   Does the same, but the program prints to a terminal, where it may save up less of its output.
  *
- * The last two report "in_time", or "late N" if the reply to move N had not come after WAIT_SECONDS.
- * In doubt they report nothing. Any job reports "not_allowed" if the system can't do it.
+ * The last two report "in_time", or "late N" if the reply to move N had not come after WAIT_SECONDS, or "ended N" if
+ * the program ended too soon, after N moves. In doubt they report nothing. Any job may report "not_allowed".
  */
 #define _GNU_SOURCE
 #include <stdio.h>
@@ -28,6 +28,7 @@ int main(void)
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/select.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -37,14 +38,17 @@ int main(void)
 #define TICK 10000
 #define MOMENT 200
 
+#define ESCAPE 27 /* starts a colour code, and a letter ends it */
+
 enum { READING_END, WRITING_END };
 static int keyboard[2]; /* we write the moves, and the program reads them */
 static int screen[2];   /* the program writes its replies, and we read them */
 static pid_t program;
+static struct timeval started;
 
-/* A symbol is any byte but a space, a tab or a line end. A player can't see that one of those comes late. */
-static long symbols_printed, symbols_in_whole_lines, symbols_due;
-static long lines_printed;
+/* Spaces, line ends and colour codes are not symbols. A player can't see that one of those comes late. */
+static long symbols_printed, symbols_due;
+static long bytes_printed;
 
 /* ---- Talking to the program. ---- */
 
@@ -58,12 +62,20 @@ static void give_byte(int byte)
 
 static void give_rest_of_move(void)
 {
-    int byte;
-    while ((byte = getchar()) != EOF) {
-        give_byte(byte);
-        if (byte == '\n') {
-            return;
-        }
+    char line[100];
+    if (fgets(line, sizeof line, stdin) == NULL || write(keyboard[WRITING_END], line, strlen(line)) < 0) {
+        exit(1);
+    }
+}
+
+static void count_byte(int byte)
+{
+    static int in_colour_code;
+    bytes_printed++;
+    if (in_colour_code || byte == ESCAPE) {
+        in_colour_code = !isalpha(byte);
+    } else if (!isspace(byte)) {
+        symbols_printed++;
     }
 }
 
@@ -84,12 +96,7 @@ static int take_output(long microseconds)
     count = read(screen[READING_END], bytes, sizeof bytes);
     for (i = 0; i < count; i++) {
         putchar(bytes[i]);
-        if (bytes[i] == '\n') {
-            lines_printed++;
-            symbols_in_whole_lines = symbols_printed;
-        } else if (!isspace(bytes[i])) {
-            symbols_printed++;
-        }
+        count_byte(bytes[i]);
     }
     return count > 0;
 }
@@ -135,39 +142,90 @@ static int wait_until(int (*is_done)(void))
     return is_done();
 }
 
+static void kill_program(void)
+{
+    if (!has_ended()) {
+        kill(program, SIGKILL);
+        waitpid(program, NULL, 0);
+    }
+}
+
 /* ---- The jobs. ---- */
 
 /*
  * Once the first byte of a move has been read, all that comes before that move has been printed. A reference
- * that only peeks at the byte prints more, and gets a moment to do so. It will then be late in its own test.
+ * may print more before it reads on, and gets a moment to do so. Its own test will then stop at that move.
  */
 static void learn(void)
 {
-    int byte, plays_on = 1;
-    while (plays_on && (byte = getchar()) != EOF) {
+    int byte;
+    while ((byte = getchar()) != EOF) {
         give_byte(byte);
         take_output_until_quiet(MOMENT);
-        plays_on = wait_until(has_read_all);
-        fprintf(stderr, "%ld %ld\n", symbols_in_whole_lines, lines_printed);
+        if (!wait_until(has_read_all)) {
+            break;
+        }
+        fprintf(stderr, "%ld %ld\n", symbols_printed, bytes_printed);
         give_rest_of_move();
     }
     wait_until(has_ended);
+    fprintf(stderr, "%ld %ld\n", symbols_printed, bytes_printed);
+}
+
+/* Stops the terminal, as Ctrl-S does. macOS still lets about 1 KB be written, so we fill that with spaces. */
+static int stop_terminal(void)
+{
+    int filler = open(ptsname(screen[READING_END]), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    if (filler < 0 || tcflow(screen[WRITING_END], TCOOFF) != 0) {
+        return 0;
+    }
+    while (write(filler, " ", 1) == 1) {
+        continue;
+    }
+    return 1;
 }
 
 /*
- * Tells a program that waits for input from one that is only slow. The terminal is stopped, as by Ctrl-S, and one
- * more byte is given. A slow program then sticks at its reply, and does not get to that byte, however busy the machine.
+ * Tells a program that waits for input from one that is only slow. The terminal is stopped, and one more
+ * byte is given. A slow program then sticks at its reply, and does not get to that byte, however busy the machine.
  */
 static int reads_before_it_replies(void)
 {
     int byte = getchar();
-    tcflow(screen[WRITING_END], TCOOFF);
-    take_output_until_quiet(0);
-    if (byte == EOF || !has_read_all()) {
+    if (byte == EOF || !stop_terminal() || !has_read_all()) {
         return 0;
     }
     give_byte(byte);
-    return wait_until(has_read_all) && !has_replied();
+    if (!wait_until(has_read_all)) {
+        return 0;
+    }
+    /* The reply may have got in just before our spaces. We count what the terminal holds, but do not copy it. */
+    kill_program();
+    if (freopen("/dev/null", "w", stdout) == NULL || tcflow(screen[WRITING_END], TCOON) != 0) {
+        return 0;
+    }
+    take_output_until_quiet(TICK);
+    return !has_replied();
+}
+
+/* After a second, a time limit of the program's own may have run out, because the machine is busy. */
+static int is_first_second(void)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (now.tv_sec - started.tv_sec) * SECOND + (now.tv_usec - started.tv_usec) < SECOND;
+}
+
+static void report_missing_reply(int at_terminal, long moves_given)
+{
+    if (has_ended()) {
+        take_output_until_quiet(TICK); /* it may have replied as it ended */
+        if (!has_replied() && is_first_second()) {
+            fprintf(stderr, "ended %ld\n", moves_given);
+        }
+    } else if (!at_terminal || reads_before_it_replies()) {
+        fprintf(stderr, "late %ld\n", moves_given);
+    }
 }
 
 static void take_turns(int at_terminal)
@@ -177,15 +235,16 @@ static void take_turns(int at_terminal)
     if (due_file == NULL) {
         return;
     }
-    while (fscanf(due_file, "%ld %*d", &symbols_due) == 1) {
+    while (fscanf(due_file, "%ld%*[^\n]", &symbols_due) == 1) {
         if (!wait_until(has_replied)) {
-            if (!has_ended() && (!at_terminal || reads_before_it_replies())) {
-                fprintf(stderr, "late %ld\n", moves_given);
-            }
+            report_missing_reply(at_terminal, moves_given);
             return;
         }
-        give_rest_of_move();
-        moves_given++;
+        take_output_until_quiet(at_terminal ? TICK : MOMENT); /* a person does not type at once */
+        if (!has_ended()) {
+            give_rest_of_move();
+            moves_given++;
+        }
     }
     fputs("in_time\n", stderr);
 }
@@ -227,12 +286,14 @@ int main(void)
 {
     const char *mode = getenv("TURN_MODE");
     int at_terminal = strcmp(mode, "terminal") == 0;
-    int has_screen = at_terminal ? open_terminal(screen) == 0 : pipe(screen) == 0;
+    /* Every job opens a terminal, so that "learn" finds out if there is none. */
+    int has_screen = open_terminal(screen) == 0 && (at_terminal || pipe(screen) == 0);
     if (!has_screen || pipe(keyboard) != 0 || !has_read_all()) {
         fputs("not_allowed\n", stderr);
         return 0;
     }
     setpgid(0, 0); /* so that all that the program starts is killed with us */
+    gettimeofday(&started, NULL);
     program = fork();
     if (program < 0) {
         return 1;
@@ -245,9 +306,7 @@ int main(void)
     } else {
         take_turns(at_terminal);
     }
-    if (!has_ended()) {
-        kill(program, SIGKILL); /* or it would meet the end of its input when we end */
-    }
+    kill_program(); /* or it would meet the end of its input when we end */
     return 0;
 }
 #endif

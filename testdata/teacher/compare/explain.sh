@@ -94,28 +94,41 @@ show_early_end() {
 	{ tail -n "+$last_line" "$2.stdout" | head -n 1; } 2>/dev/null | spell_out 200 0 | number_lines "$last_line"
 }
 
-# lines_due GAME MOVE prints how many lines the reference has printed when it reads that move.
-lines_due() {
-	awk -v move="$2" 'NR == move { lines = $2 } END { print lines + 0 }' "$boards/$1.due"
+# first_bytes COUNT FILE is like head -c, which on macOS refuses a count of 0.
+first_bytes() {
+	[ "$1" -eq 0 ] || head -c "$1" "$2"
 }
 
-# explain_late_reply GAME GOT shows the reply to $late_move, and how much of it came.
-explain_late_reply() {
-	first_line=$(($(lines_due "$1" "$late_move") + 1))
-	reply_lines="$first_line,$(lines_due "$1" $((late_move + 1)))p"
+show_from_first_line() {
+	tail -n "+$first_line" | spell_out 200 0 | number_lines "$first_line"
+}
+
+# explain_missing_reply GAME GOT shows the reply to $late_move, and how much of it came.
+explain_missing_reply() {
+	screen=$boards/$1.screen first_line=1 when="before the first move"
+	if [ "$late_move" -gt 0 ]; then
+		first_line=$(($(first_bytes "$(bytes_due "$1" "$late_move")" "$screen" | wc -l) + 1))
+		when="in reply to move $late_move, \"$(sed -n "${late_move}p" "$boards/$1.moves")\""
+	fi
 	echo
 	echo "With all the moves in a pipe, this program printed the right lines. Then it was played turn by turn."
-	if [ "$late_move" -eq 0 ]; then
-		echo "These lines were due before the first move:"
+	case $(sed -n "$((late_move + 1))p" "$boards/$1.due") in
+	*start) echo "At least the start of this was due $when:" ;;
+	*) echo "This was due $when:" ;;
+	esac
+	first_bytes "$(bytes_due "$1" $((late_move + 1)))" "$screen" | show_from_first_line
+	if [ "$report" = ended ]; then
+		echo "This program printed:"
+		echo '<end of output>' | cat "$2.turns.stdout" - | show_from_first_line
+		echo "Then it ended. Look for a read that does not wait for a move, as when stdin is left non-blocking."
 	else
-		move_text=$(sed -n "${late_move}p" "$boards/$1.moves")
-		printf '%s\n' "These lines were due in reply to move $late_move, \"$move_text\":"
+		echo "After $most_seconds seconds, this program had printed:"
+		echo '<no more yet>' | cat "$2.turns.stdout" - | show_from_first_line
+		printf '%s\n' "It was waiting for more input. These are the usual things to look for:" \
+			'  - a scanf format that ends in \n or a space' \
+			"  - a read that comes before the print" \
+			"  - a buffer that is not flushed"
 	fi
-	sed -n "$reply_lines" "$boards/$1.screen" | spell_out 200 0 | number_lines "$first_line"
-	echo "After $most_seconds seconds, this program had printed:"
-	echo '<no more yet>' | cat "$2.turns.stdout" - | tail -n "+$first_line" | spell_out 200 0 |
-		number_lines "$first_line"
-	echo "When more input was given, it read some before it showed the rest."
 }
 
 # describe_game NAME makes a sentence of the game's row in the manual.
@@ -125,8 +138,11 @@ describe_game() {
 
 # explain_game GAME GOT is for the program in $place, whose output was GOT.
 explain_game() (
+	case $problem in
+	*'dies of the signal'*) printf '%s\n\n' "That is a crash: the system stopped this program while it was running." ;;
+	esac
 	describe_game "${1#*/}"
-	echo "The board, with * for a mine:"
+	echo "The reference's board, with * for a mine:"
 	cat "$boards/${1%/*}/dump"
 	if ! same_output "$boards/$1.want" "$2"; then
 		bytes_before=$(($(wc -c <"$scratch/common")))
@@ -141,7 +157,7 @@ explain_game() (
 		fi
 	fi
 	if [ -n "$late_move" ]; then
-		explain_late_reply "$1" "$2"
+		explain_missing_reply "$1" "$2"
 	fi
 	if [ -f "$place/short_pauses" ]; then
 		printf '\n%s\n' "This program had been late after a pause in one of its threads."
@@ -157,7 +173,13 @@ explain_game() (
 # explain_how_to_replay GAME LATE_MOVE is told which move had no reply in time, if that was the fault.
 explain_how_to_replay() {
 	echo "To play this game again, build the program with srand(${1%/*}) in place of srand(time(NULL))."
-	echo "On another system that seed may lay other mines. If it does, set the mines by hand."
+	case $libc in
+	glibc) system=Linux ;;
+	msvc) system=Windows ;;
+	macos) system=macOS ;;
+	esac
+	echo "On $system, it should then lay the reference's board. If it lays other mines, the fault is in laying them."
+	echo "Other systems have another rand(), so there you must set the mines by hand."
 	if [ -z "$2" ]; then
 		echo "Save the moves below as moves.txt, and run: cat moves.txt | ./your-program"
 		printf '%s\n\n' "Each line is one move. Those after the end of the game should never be read."
@@ -165,11 +187,12 @@ explain_how_to_replay() {
 		return
 	fi
 	echo "Play it at a keyboard. A pipe will not show this fault, because there the next move is always waiting."
+	should="What was due should appear, and the program should not end early."
 	if [ "$2" -eq 0 ]; then
-		echo "Start the program, and type nothing. All the lines that were due should appear."
+		echo "Start the program, and type nothing. $should"
 	else
 		echo "Type the moves below, and press Enter after each."
-		printf '%s\n\n' "After the last one, type nothing more. All the lines that were due should appear."
+		printf '%s\n\n' "After the last one, type nothing more. $should"
 		head -n "$2" "$boards/$1.moves"
 	fi
 }

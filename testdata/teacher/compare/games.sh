@@ -115,7 +115,8 @@ print_moves() {
 		opens key
 		;;
 	letters) # a program that keeps an earlier number in place of a letter opens a mine
-		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print "a", $1, $2; exit }' mine safe_cell
+		# The space before "a" keeps a reference from refusing that line at its first byte: see take-turns.c.
+		awk '{ print 1, 0, $2; print 1, $1, "a"; print 1, "a", $2; print " a", $1, $2; exit }' mine safe_cell
 		opens key
 		;;
 	# Only the reference plays these, to show its rules for marks.

@@ -87,7 +87,8 @@ find_libc() {
 	stop "the reference, $reference, is not won by -answer, with any -libc.
 It must have $rows rows, $cols columns and $mines mines (SIZE sets those), call srand(time(NULL)),
 draw the row and then the column, and read \"1 x y\" lines with no menu. It must count rows and
-columns from 1, flood through all eight neighbours, and end the program when the game ends."
+columns from 1, flood through all eight neighbours, and end the program when the game ends.
+Opening every safe cell must win, even if no mine is marked."
 }
 
 # Takes the first reading of these files that -answer wins. If there is none, it stops with the reason for each.

@@ -61,14 +61,15 @@ func TestPlayPart(t *testing.T) {
 	writeChangedCoursework(t, filepath.Join(dir, "aborts.c"), cWon, cWon+"abort();")
 	writeChangedCoursework(t, filepath.Join(dir, "stderr.c"), cWon, cWon+`fputs("bye", stderr); return -1;`)
 	writeChangedCoursework(t, filepath.Join(dir, "prints.c"), cWon, `for (;;) printf("%999s\n", "won");`)
-	wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c aborts.c stderr.c prints.c", "FAIL aborts.c: seed 1, win: dies of the signal ABRT",
+	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c aborts.c stderr.c prints.c", "FAIL aborts.c: seed 1, win: dies of the signal ABRT",
 		"FAIL stderr.c: seed 1, win: line 1 of stderr differs", "FAIL prints.c: seed 1, win: is still printing .*")
+	wantKeptText(t, stderr, "1-aborts.c.txt", `ABRT\n\nThat is a crash(?s:.*)The reference's board(?s:.*)the fault is in laying them`)
 }
 
 func TestReferencePart(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeChangedCoursework(t, filepath.Join(dir, "never-wins.c"), "return safeCount", "return 0 && safeCount")
-	wantScriptToStop(t, dir, "SEEDS=1 compare.sh never-wins.c never-wins.c", "not won by -answer")
+	wantScriptToStop(t, dir, "SEEDS=1 compare.sh never-wins.c never-wins.c", "Opening every safe cell must win")
 
 	quits := bugsCalled(t, "a letter ends the program")[0].changes
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), append(quits, cThreeSymbols...)...)
