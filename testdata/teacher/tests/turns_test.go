@@ -201,11 +201,12 @@ func TestSlowStudentMayWaitBeforeTheFarewell(t *testing.T) {
 	wantNotes(t, wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c ann.c", "pass ann.c"))
 }
 
-// This reference reads on before it refuses the second move of "letters". The moves before that one are still tested.
+// This reference reads on before it refuses the second move of "letters".
+// It does so only in its own test, so that what is learnt does not depend on how quickly it prints.
 func TestSlowLateMoveOfTheReferenceCostsOnlyTheRestOfItsGame(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startTeacherTest(t)
-	lateAtLetter := afterEachRead(`if (line[4] == 'a')` + cPeeks)
+	lateAtLetter := afterEachRead(`if (line[4] == 'a' && getenv("TURN_MODE") && !strcmp(getenv("TURN_MODE"), "pipe"))` + cPeeks)
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), lateAtLetter...)
 	writeChangedCoursework(t, filepath.Join(dir, "as-late.c"), afterEachRead(`if (strchr(line, 'a'))`+cPeeks)...)
 	writeChangedCoursework(t, filepath.Join(dir, "loss.c"), cAfterLoss, cPeeks+cAfterLoss)
@@ -229,7 +230,8 @@ func TestSlowNeitherColourNorQuittingHidesAMissingReply(t *testing.T) {
 	stderr := wantVerdictLines(t, dir, "SEEDS=1 compare.sh ours.c colours.c quits.c non-blocking.c times-out.c",
 		"FAIL colours.c: seed 1, turns_win: the reply to move 1"+notInTime,
 		"FAIL quits.c: seed 1, turns_win: the program ended before the first move",
-		`FAIL non-blocking.c: seed 1, \w+: the program ended after move \d+, with a reply still missing`, "pass times-out.c")
+		`FAIL non-blocking.c: seed 1, \w+: the program ended (before the first move|after move \d+, with a reply still missing)`,
+		"pass times-out.c")
 	wantKeptText(t, stderr, "2-quits.c.txt", `This program printed:\n +1 "<end of output>"\nThen it ended\. .* non-blocking`)
 	wantNotes(t, stderr, "seed 1, turns_win: playing times-out.c turn by turn had no clear result, so "+canPass)
 }
@@ -257,7 +259,7 @@ func TestSlowTeacherIsToldIfLittleIsTested(t *testing.T) {
 			line := compareQuickly(t, dir) + "SEEDS=1 compare.sh ours.c late.c wrong.c"
 			replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/take-turns.c"), c.helper...)
 			writeChangedCoursework(t, filepath.Join(dir, "ours.c"), c.reference...)
-			writeChangedCoursework(t, filepath.Join(dir, "late.c"), newlineInScanf...)
+			writeChangedCoursework(t, filepath.Join(dir, "late.c"), slices.Concat(newlineInScanf, atTop("/* no twin of the reference */"))...)
 			writeChangedCoursework(t, filepath.Join(dir, "wrong.c"), cUnmark, "")
 			wantNotes(t, wantVerdictLines(t, dir, line, "pass late.c", "FAIL wrong.c: .* differs"), c.says)
 		})
