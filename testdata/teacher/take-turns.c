@@ -228,6 +228,12 @@ static void report_missing_reply(int at_terminal, long moves_given)
     }
 }
 
+/* Sees whether the program has made stdin non-blocking, so that a read does not wait for a move. */
+static int is_non_blocking(void)
+{
+    return fcntl(keyboard[READING_END], F_GETFL) & O_NONBLOCK;
+}
+
 static void take_turns(int at_terminal)
 {
     FILE *due_file = fopen(getenv("DUE_FILE"), "r");
@@ -240,7 +246,9 @@ static void take_turns(int at_terminal)
             report_missing_reply(at_terminal, moves_given);
             return;
         }
-        take_output_until_quiet(at_terminal ? TICK : MOMENT); /* a person does not type at once */
+        if (at_terminal || is_non_blocking()) {
+            take_output_until_quiet(TICK); /* a person does not type at once */
+        }
         if (!has_ended()) {
             give_rest_of_move();
             moves_given++;
