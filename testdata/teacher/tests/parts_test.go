@@ -69,7 +69,9 @@ func TestPlayPart(t *testing.T) {
 func TestReferencePart(t *testing.T) {
 	dir := startTeacherTest(t)
 	writeChangedCoursework(t, filepath.Join(dir, "never-wins.c"), "return safeCount", "return 0 && safeCount")
-	wantScriptToStop(t, dir, "SEEDS=1 compare.sh never-wins.c never-wins.c", "Opening every safe cell must win")
+	for _, reason := range []string{"not won by -answer", "Opening every safe cell must win"} {
+		wantScriptToStop(t, dir, "SEEDS=1 compare.sh never-wins.c never-wins.c", reason)
+	}
 
 	quits := bugsCalled(t, "a letter ends the program")[0].changes
 	writeChangedCoursework(t, filepath.Join(dir, "ours.c"), append(quits, cThreeSymbols...)...)
