@@ -94,20 +94,15 @@ show_early_end() {
 	{ tail -n "+$last_line" "$2.stdout" | head -n 1; } 2>/dev/null | spell_out 200 0 | number_lines "$last_line"
 }
 
-# first_bytes COUNT FILE is like head -c, which on macOS refuses a count of 0.
-first_bytes() {
-	[ "$1" -eq 0 ] || head -c "$1" "$2"
-}
-
 show_from_first_line() {
 	tail -n "+$first_line" | spell_out 200 0 | number_lines "$first_line"
 }
 
 # explain_missing_reply GAME GOT shows the reply to $late_move, and how much of it came.
 explain_missing_reply() {
-	screen=$boards/$1.screen first_line=1 when="before the first move"
+	screen=$boards/$1.screen when="before the first move"
+	first_line=$(($(first_bytes "$(bytes_due "$1" "$late_move")" "$screen" | wc -l) + 1))
 	if [ "$late_move" -gt 0 ]; then
-		first_line=$(($(first_bytes "$(bytes_due "$1" "$late_move")" "$screen" | wc -l) + 1))
 		when="in reply to move $late_move, \"$(sed -n "${late_move}p" "$boards/$1.moves")\""
 	fi
 	echo

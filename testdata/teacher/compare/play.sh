@@ -47,10 +47,15 @@ did_not_crash() {
 	fi
 }
 
+# first_bytes COUNT FILE is like head -c, which on macOS refuses a count of 0.
+first_bytes() {
+	[ "$1" -eq 0 ] || head -c "$1" "$2"
+}
+
 # Prints what two files have in common before they differ, or one of them ends.
 common_start() {
 	same_bytes=$(cmp -l "$1" "$2" | awk '{ print $1 - 1; exit }')
-	head -c "${same_bytes:-$(($(wc -c <"$1")))}" "$2"
+	first_bytes "${same_bytes:-$(($(wc -c <"$1")))}" "$2"
 } 2>/dev/null
 
 # same_output WANT GOT compares two outputs.

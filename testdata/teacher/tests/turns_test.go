@@ -41,12 +41,17 @@ func atBothEndings(code string) []string {
 	return []string{cWon, cWon + code, cLost, cLost + code}
 }
 
-// compareQuickly copies the project, with a wait of 1 second in place of 5, and returns the start of a line that uses it.
-// Only the wait for a reply is changed, so a busy machine makes no whole game late.
-func compareQuickly(t *testing.T, dir string) string {
+// compareWithChangedTurns copies the project, changes its turns.sh, and returns the start of a line that uses the copy.
+func compareWithChangedTurns(t *testing.T, dir string, changes ...string) string {
 	copyProjectTo(t, dir)
-	replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/compare/turns.sh"), `WAIT_SECONDS="$most_seconds"`, "WAIT_SECONDS=1")
+	replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/compare/turns.sh"), changes...)
 	return "mkdir -p kept; scripts=testdata/teacher; TMPDIR=kept CFLAGS=-pthread "
+}
+
+// compareQuickly waits 1 second for a reply, in place of 5.
+// Only that wait is changed, so a busy machine makes no whole game late.
+func compareQuickly(t *testing.T, dir string) string {
+	return compareWithChangedTurns(t, dir, `WAIT_SECONDS="$most_seconds"`, "WAIT_SECONDS=1")
 }
 
 // lastMoveOf returns the number of the move that should end a student's game. The extra moves open or mark ten mines five times.
@@ -269,11 +274,10 @@ func TestSlowTeacherIsToldIfLittleIsTested(t *testing.T) {
 func TestSlowTeacherIsToldIfATryRunsOutOfTime(t *testing.T) {
 	skipUnlessAskedFor(t)
 	dir := startComparing(t)
-	copyProjectTo(t, dir)
-	replaceInFileOrFail(t, filepath.Join(dir, "testdata/teacher/compare/turns.sh"), "$((4 * most_seconds))", "3")
+	line := compareWithChangedTurns(t, dir, "$((4 * most_seconds))", "3") + "SEEDS=1 compare.sh ours.c slow.c"
 	writeChangedCoursework(t, filepath.Join(dir, "slow.c"), slices.Concat(atTop("#include <poll.h>\n"),
 		afterEachRead(`if (line[0] == '-' && getenv("TURN_MODE")) poll(NULL, 0, 4000);`))...)
-	stderr := wantVerdictLines(t, dir, "mkdir -p kept; scripts=testdata/teacher; TMPDIR=kept SEEDS=1 compare.sh ours.c slow.c", "pass slow.c")
+	stderr := wantVerdictLines(t, dir, line, "pass slow.c")
 	wantInStderr(t, stderr, "turns_win: playing slow.c turn by turn ran out of its 3 seconds, so "+canPass)
 }
 
